@@ -1,0 +1,32 @@
+# Declares the current folder, with its subfolders, as one layer of the architecture.
+#
+# The project's root is on no include path. Each layer publishes a tree that holds a link to its own folder and nothing
+# else, so including from a layer that is not under USES fails to compile.
+function(tensorscope_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "PRECOMPILED" "USES;PRIVATE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    add_library(${name} STATIC ${sources})
+    tensorscope_publish_headers(${name} PUBLIC)
+    target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+    if(layer_PRECOMPILED)
+        target_precompile_headers(${name} REUSE_FROM ${layer_PRECOMPILED})
+    endif()
+endfunction()
+
+function(tensorscope_publish_headers target scope)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    set(tree ${PROJECT_BINARY_DIR}/include/${target})
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${tree}/${parent})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${tree}/${folder} SYMBOLIC)
+    target_include_directories(${target} ${scope} ${tree})
+endfunction()
+
+# Declares a precompiled header that several targets share.
+function(tensorscope_precompiled name)
+    cmake_parse_arguments(PARSE_ARGV 1 shared "" "" "HEADERS;USES")
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${shared_USES})
+    target_precompile_headers(${name} PRIVATE ${shared_HEADERS})
+endfunction()

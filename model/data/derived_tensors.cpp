@@ -1,0 +1,168 @@
+#include "model/data/derived_tensors.h"
+
+#include "model/data/numbers.h"
+
+#include <numeric>
+
+namespace tensorscope {
+namespace {
+
+class DerivedTensorSet final : public TensorSet {
+public:
+    DerivedTensorSet(TensorSetPtr source, std::vector<Derivation> derivations)
+        : m_source(std::move(source)), m_derivations(std::move(derivations))
+    {
+        const TensorSetInfo& base = m_source->info();
+        m_info = {base.format,   base.path,     base.files,    base.otherInputs,
+                  base.metadata, base.warnings, base.problems, base.hasChecksums};
+        for (const Derivation& derivation : m_derivations) {
+            TensorInfo& tensor = m_info.tensors.emplace_back(m_source->tensor(derivation.source));
+            if (tensor.name != derivation.name) {
+                tensor.originalName = std::exchange(tensor.name, derivation.name);
+                tensor.readableName.clear();
+            }
+            tensor.shape = derivation.shape();
+            if (isNumeric(tensor.dtype))
+                tensor.bytes = tensor.items() * widthOf(tensor.dtype);
+        }
+    }
+
+    const TensorSetInfo& info() const override { return m_info; }
+
+    Array read(TensorId id, const Box& box) const override
+    {
+        const Derivation& derivation = m_derivations[id];
+        Box inSource = derivation.box;
+        std::vector<std::size_t> order;
+        for (std::size_t axis = 0; axis < box.size(); ++axis) {
+            if (const std::size_t own = derivation.axes[axis]; own != Derivation::newAxis)
+                inSource[order.emplace_back(own)] = inSource[own].narrowed(box[axis]);
+        }
+        Array array = m_source->read(derivation.source, inSource);
+        if (!std::ranges::is_sorted(order)) {
+            for (std::size_t axis = 0; axis < inSource.size(); ++axis) {
+                if (std::ranges::count(order, axis) == 0)
+                    order.push_back(axis);
+            }
+            array = transposeArray(array, order);
+        }
+        array.layout.shape = shapeOf(box);
+        return array;
+    }
+
+    std::optional<Problem> verify(TensorId id, Progress& progress) const override
+    {
+        return m_source->verify(m_derivations[id].source, progress);
+    }
+    std::optional<std::uint32_t> checksumOfValues(TensorId id) const override
+    {
+        return isUnchanged(id) ? m_source->checksumOfValues(m_derivations[id].source) : std::nullopt;
+    }
+    std::optional<OpaqueBytes> opaqueBytes(TensorId id) const override
+    {
+        return isUnchanged(id) ? m_source->opaqueBytes(m_derivations[id].source) : std::nullopt;
+    }
+    std::uint64_t chunkBytes(TensorId id) const override
+    {
+        const Derivation& derivation = m_derivations[id];
+        return std::ranges::is_sorted(derivation.axes) ? m_source->chunkBytes(derivation.source) : 16 * MiB;
+    }
+    Json details(TensorId id) const override { return m_source->details(m_derivations[id].source); }
+
+private:
+    bool isUnchanged(TensorId id) const
+    {
+        const Derivation& derivation = m_derivations[id];
+        return std::ranges::is_sorted(derivation.axes) &&
+               derivation.box == wholeBox(m_source->tensor(derivation.source).shape);
+    }
+
+    TensorSetPtr m_source;
+    std::vector<Derivation> m_derivations;
+    TensorSetInfo m_info;
+};
+
+class DifferenceTensorSet final : public TensorSet {
+public:
+    DifferenceTensorSet(TensorSetPtr a, TensorId inA, TensorSetPtr b, TensorId inB)
+        : m_a(std::move(a)), m_b(std::move(b)), m_inA(inA), m_inB(inB)
+    {
+        const TensorInfo& tensor = m_a->tensor(inA);
+        m_info.tensors.push_back({tensor.label(), DType::Float64, tensor.shape, tensor.items() * sizeof(double)});
+    }
+
+    const TensorSetInfo& info() const override { return m_info; }
+
+    Array read(TensorId /*id*/, const Box& box) const override
+    {
+        const Array a = m_a->read(m_inA, box);
+        const Array b = m_b->read(m_inB, box);
+        Buffer items(a.values.size * sizeof(double));
+        auto* out = reinterpret_cast<double*>(items.data());
+        if (isFloat(a.dtype()) && isFloat(b.dtype())) {
+            convertNumbers(a.values, out);
+            forEachBlock<double>(b.values, [&out](auto block) {
+                out = std::transform(out, out + block.size(), block.begin(), out, std::minus());
+            });
+        } else {
+            for (std::size_t i = 0; i < a.values.size; ++i)
+                out[i] = static_cast<double>(numberAt(a.values, i) - numberAt(b.values, i));
+        }
+        return Array::owning(DType::Float64, shapeOf(box), std::move(items));
+    }
+
+    std::optional<Problem> verify(TensorId /*id*/, Progress& progress) const override
+    {
+        const std::optional<Problem> problem = m_a->verify(m_inA, progress);
+        return problem ? problem : m_b->verify(m_inB, progress);
+    }
+
+private:
+    TensorSetPtr m_a;
+    TensorSetPtr m_b;
+    TensorId m_inA;
+    TensorId m_inB;
+    TensorSetInfo m_info;
+};
+
+} // namespace
+
+Derivation Derivation::whole(const TensorSet& tensors, TensorId id)
+{
+    const TensorInfo& tensor = tensors.tensor(id);
+    Derivation derivation{id, tensor.name, wholeBox(tensor.shape), std::vector<std::size_t>(tensor.shape.size())};
+    std::iota(derivation.axes.begin(), derivation.axes.end(), std::size_t{0});
+    return derivation;
+}
+
+Shape Derivation::shape() const
+{
+    Shape sizes;
+    for (const std::size_t axis : axes)
+        sizes.push_back(axis == newAxis ? 1 : box[axis].count);
+    return sizes;
+}
+
+Shape Derivation::sourcePosition(const Shape& position) const
+{
+    Shape inSource;
+    for (const Extent& extent : box)
+        inSource.push_back(extent.start);
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        if (axes[axis] != newAxis)
+            inSource[axes[axis]] = box[axes[axis]].at(position[axis]);
+    }
+    return inSource;
+}
+
+TensorSetPtr deriveTensors(TensorSetPtr source, std::vector<Derivation> derivations)
+{
+    return std::make_shared<DerivedTensorSet>(std::move(source), std::move(derivations));
+}
+
+TensorSetPtr tensorDifference(TensorSetPtr a, TensorId inA, TensorSetPtr b, TensorId inB)
+{
+    return std::make_shared<DifferenceTensorSet>(std::move(a), inA, std::move(b), inB);
+}
+
+} // namespace tensorscope

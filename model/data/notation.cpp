@@ -1,0 +1,223 @@
+#include "model/data/notation.h"
+
+#include "model/data/text.h"
+#include "model/io/error.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/compile.h>
+
+#include <cmath>
+
+namespace tensorscope::notation {
+namespace {
+
+constexpr std::size_t longestNumber = 32;
+
+template <typename T>
+void appendNumber(Buffer& out, T value, std::string_view quote)
+{
+    if constexpr (std::is_floating_point_v<T>) {
+        if (!std::isfinite(value)) [[unlikely]] {
+            out.append(quote);
+            out.append(std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+            out.append(quote);
+            return;
+        }
+    }
+    out.endAt(fmt::format_to(out.room(longestNumber), FMT_COMPILE("{}"), value));
+    if constexpr (std::is_floating_point_v<T>) {
+        // From 1e16 on there is an exponent.
+        if (std::abs(double{value}) < 1e16 && value == static_cast<T>(static_cast<std::int64_t>(value)))
+            out.append(".0");
+    }
+}
+
+void appendNumeric(Buffer& out, Values values, std::size_t index, std::string_view quote)
+{
+    if (values.dtype == DType::Float32)
+        return appendNumber(out, values.as<float>()[index], quote);
+    if (values.dtype == DType::Int64)
+        return appendNumber(out, values.as<std::int64_t>()[index], quote);
+    if (values.dtype == DType::Bool)
+        return out.append(values.data[index] != 0 ? "true" : "false");
+    if (kindOf(values.dtype) == Kind::Complex) {
+        const DType part = values.dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
+        return appendList(out, {part, values.slice(index, 1).data, 2});
+    }
+    withWorkingType(values.dtype, [&](auto item) {
+        convertNumbers(values.slice(index, 1), &item);
+        appendNumber(out, item, quote);
+    });
+}
+
+/// Control characters are escaped even where JSON would allow them, since the text may go to a terminal.
+void appendUtf8(Buffer& out, std::string_view text)
+{
+    out.append('"');
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<std::uint8_t>(text[i]);
+        if (byte >= 0x20 && byte != '"' && byte != '\\' && byte != 0x7f && byte != 0xc2) [[likely]]
+            continue;
+        if (byte == 0xc2 && static_cast<std::uint8_t>(text[i + 1]) >= 0xa0)
+            continue;
+        out.append(text.substr(copied, i - copied));
+        const unsigned code = byte == 0xc2 ? static_cast<std::uint8_t>(text[++i]) : byte;
+        if (const std::size_t known = std::string_view("\"\\\n\r\t").find(text[i]); known != std::string_view::npos)
+            out.append(std::string{'\\', "\"\\nrt"[known]});
+        else
+            out.append(fmt::format("\\u{:04x}", code));
+        copied = i + 1;
+    }
+    out.append(text.substr(copied));
+    out.append('"');
+}
+
+void appendDense(Buffer& out, Values values, std::span<const std::int64_t> shape)
+{
+    if (shape.empty())
+        return appendItem(out, values, 0);
+    if (shape.size() == 1)
+        return appendList(out, values);
+    if (values.size == 0 && out.size() + shape[0] > 64 * MiB)
+        throw Error("A tensor without values has too many empty rows to print.");
+    out.append('[');
+    for (std::int64_t row = 0; row < shape[0]; ++row) {
+        const std::size_t rowItems = values.size / shape[0];
+        if (row > 0)
+            out.append(", ");
+        appendDense(out, values.slice(row * rowItems, rowItems), shape.subspan(1));
+    }
+    out.append(']');
+}
+
+/// Rows `first` to `end` of one level of a ragged array, as a list.
+void appendRows(Buffer& out, const Array& array, std::size_t level, std::int64_t first, std::int64_t end)
+{
+    const Layout& layout = array.layout;
+    if (level == layout.splits.size()) {
+        const std::size_t rowItems = layout.shape[0] == 0 ? 0 : array.values.size / layout.shape[0];
+        Shape shape = layout.shape;
+        shape[0] = end - first;
+        return appendDense(out, array.values.slice(first * rowItems, shape[0] * rowItems), shape);
+    }
+    out.append('[');
+    for (std::int64_t row = first; row < end; ++row) {
+        if (row > first)
+            out.append(", ");
+        appendRows(out, array, level + 1, layout.splits[level][row], layout.splits[level][row + 1]);
+    }
+    out.append(']');
+}
+
+void appendSparse(Buffer& out, Values values, const SparseIndex& index)
+{
+    out.append(R"({"indices": )");
+    appendDense(out, valuesOf<std::int64_t>(DType::Int64, index.indices),
+                Shape{static_cast<std::int64_t>(values.size), std::ssize(index.denseShape)});
+    out.append(R"(, "values": )");
+    appendList(out, values);
+    out.append(R"(, "dense_shape": )");
+    appendList(out, valuesOf<std::int64_t>(DType::Int64, index.denseShape));
+    out.append('}');
+}
+
+} // namespace
+
+void appendInteger(Buffer& out, std::int64_t value)
+{
+    appendNumber(out, value, {});
+}
+
+void appendBytes(Buffer& out, std::string_view bytes)
+{
+    if (isUtf8(bytes))
+        return appendUtf8(out, bytes);
+    out.append(R"({"base64": ")");
+    out.append(absl::Base64Escape({bytes.data(), bytes.size()}));
+    out.append(R"("})");
+}
+
+void appendName(Buffer& out, std::string_view name)
+{
+    appendUtf8(out, nameText(name));
+}
+
+void appendItem(Buffer& out, Values values, std::size_t index)
+{
+    if (values.dtype == DType::String)
+        appendBytes(out, values.strings()[index]);
+    else if (values.dtype == DType::Float32 || values.dtype == DType::Int64 || isNumeric(values.dtype))
+        appendNumeric(out, values, index, "\"");
+    else
+        out.append("null");
+}
+
+void appendBareItem(Buffer& out, Values values, std::size_t index)
+{
+    appendNumeric(out, values, index, {});
+}
+
+void appendList(Buffer& out, Values values)
+{
+    out.append('[');
+    for (std::size_t i = 0; i < values.size; ++i) {
+        if (i > 0)
+            out.append(", ");
+        appendItem(out, values, i);
+    }
+    out.append(']');
+}
+
+void appendArray(Buffer& out, const Array& array)
+{
+    if (array.layout.sparse)
+        appendSparse(out, array.values, *array.layout.sparse);
+    else if (array.layout.splits.empty())
+        appendDense(out, array.values, array.layout.shape);
+    else
+        appendRows(out, array, 0, 0, std::ssize(array.layout.splits.front()) - 1);
+}
+
+void appendChunk(Buffer& out, Values values, std::uint64_t firstItem, const Shape& shape)
+{
+    Shape position = unravel(firstItem, shape);
+    for (std::size_t i = 0; i < values.size; ++i) {
+        if (firstItem + i > 0)
+            out.append(", ");
+        for (std::size_t axis = shape.size(); axis-- > 0 && position[axis] == 0;)
+            out.append('[');
+        appendItem(out, values, i);
+        for (std::size_t axis = shape.size(); axis-- > 0 && ++position[axis] == shape[axis];) {
+            position[axis] = 0;
+            out.append(']');
+        }
+    }
+}
+
+std::string numberText(Number value, DType dtype)
+{
+    if (dtype == DType::Bool)
+        return value != 0 ? "true" : "false";
+    Buffer text;
+    withWorkingType(dtype, [&]<typename T>(T) { appendNumber(text, static_cast<T>(value), {}); });
+    return text.toString();
+}
+
+Json numberJson(Number value, DType dtype)
+{
+    const std::string text = numberText(value, dtype);
+    return std::isfinite(value) && std::isfinite(static_cast<double>(value)) ? Json::parse(text) : Json(text);
+}
+
+Json bytesJson(std::string_view bytes)
+{
+    return isUtf8(bytes) ? Json(bytes) : Json{{"base64", absl::Base64Escape({bytes.data(), bytes.size()})}};
+}
+
+std::string dump(const Json& json, int indent)
+{
+    return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
+} // namespace tensorscope::notation

@@ -1,0 +1,67 @@
+#include "model/data/record_set.h"
+
+namespace tensorscope {
+
+std::vector<Path> RecordSetInfo::inputs() const
+{
+    std::vector<Path> paths = otherInputs;
+    for (const RecordFile& each : files)
+        paths.push_back(each.file.path());
+    return paths;
+}
+
+std::uint64_t RecordSetInfo::storedBytes() const
+{
+    std::uint64_t total = 0;
+    for (const RecordFile& each : files)
+        total += each.file.size();
+    return total;
+}
+
+ColumnChoice ColumnChoice::only(const std::vector<std::string>& names)
+{
+    ColumnChoice choice;
+    choice.m_names.emplace(names.begin(), names.end());
+    return choice;
+}
+
+ColumnChoice ColumnChoice::with(const std::vector<std::string>& names) const
+{
+    ColumnChoice wider = *this;
+    if (wider.m_names)
+        wider.m_names->insert(names.begin(), names.end());
+    return wider;
+}
+
+void ColumnChoice::applyTo(Batch& batch) const
+{
+    std::erase_if(batch.columns, [this](const auto& column) { return !includes(column->name()); });
+}
+
+const IdNames* labelsOf(const ColumnHints& hints, std::string_view column)
+{
+    const auto found = hints.find(column);
+    const IdNames* names = found == hints.end() ? nullptr : found->second.names.get();
+    return names && names->use == IdNames::Use::Labels ? names : nullptr;
+}
+
+ScanReport checkAllRecords(const RecordSet& records, Progress& progress)
+{
+    return records.scan(
+        {.columns = ColumnChoice::only({}), .ordered = false}, [](const Batch&) { return InOrder(); }, progress);
+}
+
+Record readRecord(const RecordSet& records, RecordNumber number, Progress& progress)
+{
+    std::optional<Record> record;
+    const auto keep = [&record](const Batch& batch) {
+        if (batch.size() > 0)
+            record = Record::copyOf(batch, 0);
+    };
+    records.read(std::span(&number, 1), ColumnChoice::all(), keep, progress);
+    if (!record)
+        throw Error("There is no record {}.", number);
+    return std::move(*record);
+}
+
+} // namespace tensorscope

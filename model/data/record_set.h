@@ -1,0 +1,164 @@
+#pragma once
+
+#include "model/data/batch.h"
+#include "model/data/json.h"
+#include "model/io/byte_stream.h"
+#include "model/io/progress.h"
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <set>
+
+namespace tensorscope {
+
+/// Names for the ids in a column: classes, or the tokens of a vocabulary.
+struct IdNames {
+    enum class Use : std::uint8_t { Labels, Vocabulary };
+    /// How tokens join: as words with "##" before a continuation, with a mark for each space, or with a printable
+    /// character for each byte.
+    enum class Spelling : std::uint8_t { Words, MarkedSpaces, Bytes };
+
+    std::map<std::int64_t, std::string> names;
+    Use use = Use::Labels;
+    Spelling spelling = Spelling::Words;
+
+    const std::string* find(std::int64_t id) const
+    {
+        const auto found = names.find(id);
+        return found == names.end() ? nullptr : &found->second;
+    }
+};
+
+/// What is known about a column from outside its records. It changes how values are shown, never what they are.
+struct ColumnHint {
+    std::shared_ptr<const IdNames> names;
+    std::optional<std::int64_t> classCount; ///< Where classes are counted but have no names.
+    std::optional<Shape> shape;             ///< One size may be -1.
+    std::optional<DType> dtype;             ///< What the values stand for, such as bool for an int64 list.
+    bool isRaw = false;                     ///< Each bytes value is the items of `dtype`, back to back.
+    bool isDeflated = false;                ///< Those bytes are in a zlib stream.
+    bool isBox = false;                     ///< Groups of ymin, xmin, ymax and xmax.
+    std::optional<Array> fallback;          ///< What a parser would give where the column is absent.
+};
+
+using ColumnHints = std::map<std::string, ColumnHint, std::less<>>;
+
+/// The names of a column's classes, or null.
+const IdNames* labelsOf(const ColumnHints& hints, std::string_view column);
+
+struct RecordFile {
+    File file;
+    Codec codec = Codec::None;
+};
+
+/// What is known of a data set as soon as it is opened.
+struct RecordSetInfo {
+    std::string format;
+    std::string payload; ///< The kind of thing that a record is.
+    std::vector<RecordFile> files;
+    std::vector<Path> otherInputs; ///< Metadata files, which no export may replace either.
+    Json metadata = Json::object();
+    std::vector<std::string> warnings;
+    std::vector<Problem> problems; ///< Such as a missing shard.
+    ColumnHints hints;
+
+    bool hasChecksums = true;
+    /// Whether a record's payload is the whole record, so that copying it to another file makes sense.
+    bool payloadStandsAlone = true;
+    /// The order of the columns, where the format gives one.
+    std::vector<std::string> columnOrder;
+    bool hasChosenColumns = false; ///< Those of `columnOrder`, and no others.
+    /// Set where a whole record prints as protobuf's JSON. Gives nothing for a payload of another type.
+    std::function<std::optional<Json>(std::string_view)> messageJson;
+    /// Python that loads the data, where no parser configuration applies.
+    std::string pythonLoader;
+    /// Set where records are moments of training runs: the columns that give the step and the run.
+    std::string stepColumn;
+    std::string runColumn;
+
+    std::vector<Path> inputs() const;
+    std::uint64_t storedBytes() const;
+};
+
+/// How far records have been found.
+struct IndexState {
+    std::uint64_t records = 0; ///< Those before this number can be read.
+    bool complete = false;
+    std::vector<std::optional<std::uint64_t>> recordsByFile;
+};
+
+struct RecordRange {
+    static constexpr RecordNumber noEnd = std::numeric_limits<RecordNumber>::max();
+
+    RecordNumber first = 0;
+    RecordNumber end = noEnd;
+
+    bool operator==(const RecordRange&) const = default;
+};
+
+/// The columns to decode, by name.
+class ColumnChoice {
+public:
+    static ColumnChoice all() { return {}; }
+    static ColumnChoice only(const std::vector<std::string>& names);
+
+    bool isAll() const { return !m_names; }
+    bool isNone() const { return m_names && m_names->empty(); }
+    bool includes(std::string_view name) const { return !m_names || m_names->contains(name); }
+    ColumnChoice with(const std::vector<std::string>& names) const;
+    /// Takes the other columns out of a batch.
+    void applyTo(Batch& batch) const;
+
+private:
+    std::optional<std::set<std::string, std::less<>>> m_names;
+};
+
+struct ScanRequest {
+    ColumnChoice columns;
+    RecordRange range;
+    /// Say no if neither the order of batches nor records' numbers matter: compressed shards then scan side by side.
+    bool ordered = true;
+};
+
+struct ScanReport {
+    std::uint64_t intact = 0; ///< Records that were delivered whole.
+    std::uint64_t damaged = 0;
+    std::vector<Problem> problems;
+};
+
+/// What is left of the work on a batch once the batch is gone. These run one at a time, in the order of the batches.
+/// Returning false ends the scan.
+using InOrder = std::function<bool()>;
+/// Runs on all cores at once, and must not start parallel work of its own. May return an empty InOrder.
+using BatchWork = std::function<InOrder(const Batch&)>;
+
+/// Numbered records with named columns. Every method may be called from any thread, at the same time.
+///
+/// Damage never throws: it takes a record number and is reported. A file that cannot be read throws Error.
+class RecordSet {
+public:
+    virtual ~RecordSet() = default;
+
+    virtual const RecordSetInfo& info() const = 0;
+    virtual IndexState indexState() const = 0;
+    /// Finds every record, checking the framing only. Rows become readable as it goes.
+    virtual ScanReport buildIndex(Progress& progress) const = 0;
+
+    /// Delivers the records with these rising numbers, on the calling thread. They must have been indexed.
+    virtual void read(std::span<const RecordNumber> numbers, const ColumnChoice& columns,
+                      const std::function<void(const Batch&)>& visit, Progress& progress) const = 0;
+
+    /// Delivers a range of records on all cores. It needs no index, and checks every checksum.
+    virtual ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const = 0;
+};
+
+using RecordSetPtr = std::shared_ptr<const RecordSet>;
+
+/// Checks every record without keeping any of it.
+ScanReport checkAllRecords(const RecordSet& records, Progress& progress);
+
+/// Throws Error if there is no such record.
+Record readRecord(const RecordSet& records, RecordNumber number, Progress& progress);
+
+} // namespace tensorscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/data/problem.h"
+
+#include <memory>
+#include <vector>
+
+namespace tensorscope {
+
+/// A set of record numbers as a compressed bitmap. Copies share their memory until one is changed.
+class RowSet {
+public:
+    RowSet();
+
+    void add(RecordNumber number);
+    void add(const RowSet& other);
+    /// Adds `first` up to but not including `end`.
+    void addRange(RecordNumber first, RecordNumber end);
+
+    bool contains(RecordNumber number) const;
+    std::uint64_t size() const;
+    bool empty() const { return size() == 0; }
+    /// The number at a position in rising order, which must be less than size().
+    RecordNumber at(std::uint64_t position) const;
+    /// How many numbers are less than `number`.
+    std::uint64_t rank(RecordNumber number) const;
+    std::vector<RecordNumber> first(std::size_t count) const;
+
+private:
+    struct Bitmaps;
+    Bitmaps& forWriting();
+
+    std::shared_ptr<Bitmaps> m_bitmaps;
+};
+
+} // namespace tensorscope

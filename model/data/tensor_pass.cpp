@@ -1,0 +1,100 @@
+#include "model/data/tensor_pass.h"
+
+#include "model/io/checksum.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+
+namespace tensorscope {
+
+TensorPass::TensorPass(const TensorSet& tensors, TensorId id, Progress& progress, std::uint64_t chunkItems)
+    : m_tensors(tensors), m_id(id), m_progress(progress),
+      m_chunking(tensors.tensor(id).shape,
+                 chunkItems != 0 ? chunkItems : tensors.chunkBytes(id) / widthOf(tensors.tensor(id).dtype)),
+      m_expected(tensors.checksumOfValues(id))
+{
+    if (!m_expected)
+        m_problem = tensors.verify(id, progress);
+}
+
+Array TensorPass::read(std::uint64_t chunk)
+{
+    m_progress.throwIfCancelled();
+    Array array = m_tensors.read(m_id, m_chunking.box(chunk));
+    const std::string_view bytes = array.values.bytes();
+    if (m_expected) {
+        const std::uint64_t itemsAfter =
+            m_tensors.tensor(m_id).items() - m_chunking.firstItem(chunk) - array.values.size;
+        m_crc ^= crc32cShare(crc32c(bytes), itemsAfter * widthOf(array.dtype()));
+    }
+    m_progress.advance(bytes.size());
+    return array;
+}
+
+std::optional<Problem> TensorPass::finish()
+{
+    if (m_expected && maskCrc(m_crc) != *m_expected) // Also if chunks were left unread.
+        m_problem = m_tensors.verify(m_id, m_progress);
+    return m_problem;
+}
+
+std::optional<Problem> streamTensor(const TensorSet& tensors, TensorId id,
+                                    const std::function<Array(Array, std::uint64_t)>& prepare,
+                                    const std::function<void(const Array&)>& consume, Progress& progress)
+{
+    TensorPass pass(tensors, id, progress);
+    const auto work = [&](std::uint64_t chunk) { return prepare(pass.read(chunk), pass.chunking().firstItem(chunk)); };
+    if (pass.chunkCount() == 1) {
+        consume(work(0));
+        return pass.finish();
+    }
+    std::uint64_t next = 0;
+    const auto source = [&](tbb::flow_control& flow) {
+        if (next == pass.chunkCount())
+            flow.stop();
+        return next++;
+    };
+    tbb::parallel_pipeline(std::min(tbb::this_task_arena::max_concurrency(), 8) + 1,
+                           tbb::make_filter<void, std::uint64_t>(tbb::filter_mode::serial_in_order, source) &
+                               tbb::make_filter<std::uint64_t, Array>(tbb::filter_mode::parallel, work) &
+                               tbb::make_filter<Array, void>(tbb::filter_mode::serial_in_order, consume));
+    return pass.finish();
+}
+
+void forEachTensor(const TensorSet& tensors, std::span<const TensorId> ids, Progress& progress,
+                   const std::function<void(std::size_t)>& visit, std::uint64_t readings)
+{
+    std::uint64_t bytes = 0;
+    for (const TensorId id : ids)
+        bytes += tensors.tensor(id).bytes;
+    progress.begin(bytes * readings);
+    tbb::parallel_for(std::size_t{0}, ids.size(), [&](std::size_t position) {
+        progress.throwIfCancelled();
+        // A thread that waits for this tensor's chunks must not start on another tensor: memory would pile up.
+        tbb::this_task_arena::isolate([&] { visit(position); });
+    });
+}
+
+VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> ids, Progress& progress)
+{
+    std::vector<std::optional<Problem>> results(ids.size());
+    forEachTensor(tensors, ids, progress, [&](std::size_t i) { results[i] = tensors.verify(ids[i], progress); });
+
+    VerifyReport report{.problems = tensors.info().problems};
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (const std::optional<Problem>& problem = results[i])
+            report.problems.push_back(*problem);
+        else
+            report.intact.push_back(ids[i]);
+    }
+    const std::size_t failed = ids.size() - report.intact.size();
+    if (tensors.info().files.size() > 1 && tensors.info().problems.empty() && failed >= 3 &&
+        failed * 10 >= ids.size() * 7) {
+        report.problems.push_back({.file = tensors.info().path,
+                                   .message = "nearly every tensor fails: the index and the data files probably come "
+                                              "from different saves. Copy them again, together."});
+    }
+    return report;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,62 @@
+#include "model/data/tensor_set.h"
+
+#include <numeric>
+
+namespace tensorscope {
+namespace {
+
+class MemoryTensorSet final : public TensorSet {
+public:
+    explicit MemoryTensorSet(const std::vector<std::pair<std::string, Array>>& arrays)
+    {
+        for (const auto& [name, array] : arrays) {
+            m_info.tensors.push_back({name, array.dtype(), array.layout.shape, array.values.bytes().size()});
+            m_arrays.push_back(array);
+        }
+    }
+
+    const TensorSetInfo& info() const override { return m_info; }
+    Array read(TensorId id, const Box& box) const override { return cutBox(m_arrays[id], box); }
+    std::optional<Problem> verify(TensorId /*id*/, Progress& /*progress*/) const override { return std::nullopt; }
+
+private:
+    TensorSetInfo m_info;
+    std::vector<Array> m_arrays;
+};
+
+} // namespace
+
+std::string_view roleName(Role role)
+{
+    return role == Role::Weight ? "weight" : role == Role::OptimizerState ? "optimizer" : "bookkeeping";
+}
+
+std::vector<Path> TensorSetInfo::inputs() const
+{
+    std::vector<Path> paths = otherInputs;
+    for (const File& file : files)
+        paths.push_back(file.path());
+    return paths;
+}
+
+std::optional<TensorId> TensorSetInfo::find(std::string_view name) const
+{
+    auto found = std::ranges::find(tensors, name, &TensorInfo::name);
+    if (found == tensors.end())
+        found = std::ranges::find(tensors, name, &TensorInfo::label);
+    return found == tensors.end() ? std::nullopt : std::optional<TensorId>(found - tensors.begin());
+}
+
+std::vector<TensorId> TensorSetInfo::allTensors() const
+{
+    std::vector<TensorId> ids(tensors.size());
+    std::iota(ids.begin(), ids.end(), TensorId{0});
+    return ids;
+}
+
+TensorSetPtr tensorsInMemory(const std::vector<std::pair<std::string, Array>>& arrays)
+{
+    return std::make_shared<MemoryTensorSet>(arrays);
+}
+
+} // namespace tensorscope

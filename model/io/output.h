@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/io/file.h"
+#include "model/io/sink.h"
+
+#include <set>
+#include <vector>
+
+namespace tensorscope {
+
+/// Files that appear under their names together, complete and flushed, or not at all.
+///
+/// They are written into a hidden folder beside their places, which goes with this object. Until commit() returns,
+/// any older files of those names are as they were. Not thread-safe.
+class Output {
+public:
+    enum class Existing : std::uint8_t { Refuse, Replace };
+
+    /// None of `inputs` can be replaced, by whatever name or link.
+    Output(const std::vector<Path>& inputs, Existing existing);
+    ~Output();
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+
+    /// Throws Error if `target` is one of the inputs.
+    void refuseInput(const Path& target) const;
+    /// Throws the Error that create() would, so that work need not start in vain.
+    void checkTarget(const Path& target) const;
+    /// Starts a file; "-" is standard output. Close the sink before commit().
+    FileSink create(const Path& target);
+    /// Lets later files be created inside `folder`, which need not exist yet.
+    void createFolder(const Path& folder);
+    /// Starts a working file on the same disk as `target`. It is never published.
+    std::pair<Path, FileSink> createScratch(const Path& target);
+
+    void commit();
+
+private:
+    struct Move {
+        Path staged;
+        Path target;
+    };
+
+    Path stage(const Path& target);
+    Path nextStagedName(const Path& target);
+    void flush() const;
+
+    std::set<std::pair<std::uint64_t, std::uint64_t>> m_inputs; ///< Device and inode.
+    Existing m_existing;
+    std::vector<Path> m_stagingFolders;
+    std::vector<Move> m_moves;
+    Move m_newFolder;
+    std::uint64_t m_stagedCount = 0;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,61 @@
+#include "model/io/process.h"
+
+#include "model/io/buffer.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace tensorscope {
+namespace {
+
+std::atomic<Progress*> interruptible = nullptr;
+std::atomic<int> caughtSignal = SIGINT;
+
+void onInterrupt(int number)
+{
+    caughtSignal = number;
+    interruptible.load()->cancel();
+}
+
+} // namespace
+
+void prepareProcess()
+{
+    // Scans free and allocate blocks of about a megabyte all the time. By default each would be mapped afresh, and
+    // the page faults would cost more than the reading.
+    ::mallopt(M_MMAP_THRESHOLD, 16 * MiB);
+    ::mallopt(M_TRIM_THRESHOLD, 32 * MiB);
+    // A limit on file size or a closed pipe then gives an error that we can report and clean up after.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+void cancelOnInterrupt(Progress& progress)
+{
+    interruptible = &progress;
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        if (std::signal(number, onInterrupt) == SIG_IGN && number == SIGHUP)
+            std::signal(number, SIG_IGN); // Started by nohup.
+    }
+}
+
+void exitAsInterrupted()
+{
+    std::signal(caughtSignal, SIG_DFL);
+    std::raise(caughtSignal);
+    std::_Exit(128 + caughtSignal);
+}
+
+bool standardOutputIsTerminal()
+{
+    return ::isatty(STDOUT_FILENO) != 0;
+}
+
+bool standardErrorIsTerminal()
+{
+    return ::isatty(STDERR_FILENO) != 0;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/io/progress.h"
+
+namespace tensorscope {
+
+/// Settings of the whole process that both programs want. Call it first.
+void prepareProcess();
+
+/// Makes Ctrl-C and termination cancel `progress`, so that work can clean up after itself.
+void cancelOnInterrupt(Progress& progress);
+
+/// Ends the process by the signal that cancelOnInterrupt() caught, as the shell expects.
+[[noreturn]] void exitAsInterrupted();
+
+bool standardOutputIsTerminal();
+bool standardErrorIsTerminal();
+
+} // namespace tensorscope

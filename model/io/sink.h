@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/io/descriptor.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tensorscope {
+
+/// Where bytes are written, in order. A write that fails throws Error.
+class Sink {
+public:
+    virtual ~Sink() = default;
+    virtual void write(std::string_view bytes) = 0;
+};
+
+/// Writes to a descriptor: a file, a pipe or a terminal.
+class FileSink final : public Sink {
+public:
+    /// `name` is what errors call it.
+    FileSink(Descriptor descriptor, std::string name);
+    static FileSink standardOutput();
+
+    void write(std::string_view bytes) override;
+    /// Replaces bytes written earlier.
+    void overwrite(std::uint64_t offset, std::string_view bytes);
+    /// Closes the descriptor and reports the failures that network file systems keep until then.
+    void close();
+
+    std::uint64_t size() const { return m_size; }
+
+private:
+    [[noreturn]] void fail() const;
+
+    Descriptor m_descriptor;
+    std::string m_name;
+    std::uint64_t m_size = 0;
+    std::uint64_t m_sentToDisk = 0;
+};
+
+class StringSink final : public Sink {
+public:
+    void write(std::string_view bytes) override { m_text += bytes; }
+    const std::string& text() const { return m_text; }
+
+private:
+    std::string m_text;
+};
+
+} // namespace tensorscope
