@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/data/tensor_set.h"
+
+namespace tensorscope {
+
+inline constexpr std::string_view objectGraphKey = "_CHECKPOINTABLE_OBJECT_GRAPH";
+
+Path bundleDataPath(const Path& prefix, int shard, int shardCount);
+
+/// A checkpoint in the V2 format: PREFIX.index and its data files.
+TensorSetPtr openBundle(const Path& prefix);
+
+} // namespace tensorscope

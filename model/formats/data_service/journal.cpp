@@ -1,0 +1,101 @@
+#include "model/formats/data_service/journal.h"
+
+#include "model/formats/framing/codec_detection.h"
+#include "model/formats/messages/message_json.h"
+#include "model/formats/messages/message_records.h"
+#include "model/formats/snapshot/element_spec.h"
+#include "model/formats/tensor_proto/tensor_proto.h"
+#include "proto/data_service.pb.h"
+
+#include <re2/re2.h>
+
+namespace tensorscope {
+namespace {
+
+namespace service = tensorflow::data;
+
+constexpr std::string_view journalFolderName = "tf_data_dispatcher_journal";
+
+bool isJournalFile(const Path& path)
+{
+    return RE2::FullMatch(path.filename().native(), R"(journal_\d+)");
+}
+
+void summariseUpdate(const service::Update& update, Json& summary)
+{
+    if (update.has_register_dataset()) {
+        const service::DataServiceMetadata& metadata = update.register_dataset().metadata();
+        summary["data sets"].push_back(
+            {{"id", update.register_dataset().dataset_id()},
+             {"element spec", specAsPython(metadata.element_spec())},
+             {"compression", service::DataServiceMetadata::Compression_Name(metadata.compression())},
+             {"cardinality", cardinalityText(metadata.cardinality())}});
+    } else if (update.has_create_job()) {
+        Json job = messageJson(update.create_job());
+        job["processingModeDef"] = messageJson(update.create_job().processing_mode_def());
+        summary["jobs"].push_back(std::move(job));
+    } else if (update.has_register_worker()) {
+        summary["workers"].push_back(messageJson(update.register_worker()));
+    }
+}
+
+Json summariseJournal(const std::vector<RecordFile>& files)
+{
+    Json summary = {{"data sets", Json::array()}, {"jobs", Json::array()}, {"workers", Json::array()}};
+    const auto work = [&summary](const Batch& batch) {
+        std::vector<service::Update> updates;
+        for (const RecordOrigin& record : batch.records) {
+            // Nearly all of a long journal is splits, which the summary leaves out.
+            if (record.payload.find_first_of("\x0a\x2a\x72") == 0 &&
+                !parseMessage(record.payload, updates.emplace_back()))
+                updates.pop_back();
+        }
+        return [&summary, updates = std::move(updates)] {
+            for (const service::Update& update : updates)
+                summariseUpdate(update, summary);
+            return true;
+        };
+    };
+    Progress progress;
+    openFramed({.info = {.files = files}})->scan({.columns = ColumnChoice::only({})}, work, progress);
+    return summary;
+}
+
+RecordSetPtr openJournal(const std::vector<Path>& files, const DecodeAs& as)
+{
+    FramedFormat format{.info = {.format = "dispatcher journal", .payload = "bytes"},
+                        .decoder = decoderFactory<PayloadDecoder>()};
+    for (const Path& path : files)
+        format.info.files.push_back(asRecordFile(File(path)));
+    format.info.metadata = summariseJournal(format.info.files);
+    if (as.type != "bytes")
+        decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.data.Update"} : as);
+    return openFramed(std::move(format));
+}
+
+} // namespace
+
+std::optional<Source> recogniseJournal(const Path& path)
+{
+    std::vector<Path> files;
+    if (isFolder(path / journalFolderName))
+        files = listFolder(path / journalFolderName).files;
+    else if (isFolder(path) && displayName(path) == journalFolderName)
+        files = listFolder(path).files;
+    else if (isFile(path))
+        files = {path};
+    std::erase_if(files, std::not_fn(isJournalFile));
+    if (files.empty())
+        return std::nullopt;
+    const auto open = [files](const DecodeAs& as) { return DataSet(openJournal(files, as)); };
+    return Source{.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .open = open};
+}
+
+bool isStoredDataset(const Path& file, std::string_view payload)
+{
+    service::DatasetDef dataset;
+    return displayName(folderOf(file)) == "datasets" && parseMessage(payload, dataset) &&
+           dataset.graph().node_size() > 0;
+}
+
+} // namespace tensorscope

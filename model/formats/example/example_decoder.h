@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/formats/framing/payload_decoder.h"
+
+#include <deque>
+
+namespace tensorscope {
+
+/// Decodes Examples and SequenceExamples without copying strings, by the rules of the protobuf library.
+class ExampleDecoder final : public PayloadDecoder {
+public:
+    explicit ExampleDecoder(const ColumnChoice& choice);
+
+private:
+    /// What is known about one key.
+    struct Slot {
+        std::uint64_t head = 0; ///< Its first and last bytes, which for most keys are all of them.
+        std::uint64_t tail = 0;
+        std::size_t size = 0;
+        std::uint64_t seenIn = 0;         ///< The serial number of the last record that had it.
+        std::uint64_t listIn = 0;         ///< The same for having it as a feature list.
+        std::array<Column*, 4> columns{}; ///< By the field number of the kind of list; 0 for none.
+        bool wanted = false;
+        std::string name;
+    };
+
+    bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
+    bool addFeatures(Row row, std::string_view features);
+    bool addUnusualEntry(Row row, std::string_view entry);
+    bool addFeatureList(Row row, std::string_view entry);
+
+    Slot& slotFor(std::string_view key, bool mayReadPast);
+    Slot& addSlot(std::string_view key, std::uint64_t head, std::uint64_t tail);
+    Column& beginCell(Row row, Slot& slot, unsigned kind);
+
+    std::deque<Slot> m_slots;
+    std::vector<Slot*> m_table; ///< Open addressing.
+    Slot m_unwanted;
+    std::uint64_t m_serial = 0;
+};
+
+enum class ExampleLikeness : std::uint8_t { No, Empty, Example, SequenceExample };
+
+/// Much that is not an Example parses as one, so this asks for its inner structure too.
+ExampleLikeness exampleLikeness(std::string_view payload);
+
+/// The features of one serialized Example or SequenceExample.
+Record decodeExample(std::string_view payload);
+
+} // namespace tensorscope

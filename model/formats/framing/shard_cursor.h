@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/formats/framing/record_reader.h"
+#include "model/formats/framing/shards.h"
+
+namespace tensorscope {
+
+/// Reads one file forwards from a mark of its index, and extends the index as it goes.
+class ShardCursor {
+public:
+    ShardCursor(const Shards& shards, std::uint32_t file, Mark start, const Progress& progress);
+
+    /// Adds the next record to `chunk` under `number`. False at the end of the file.
+    bool next(Chunk& chunk, RecordNumber number);
+    /// Passes over the records before `record`.
+    void skipTo(std::uint64_t record);
+    /// Whether going on from here reaches `record` sooner than starting again from the index.
+    bool isGoodStartFor(std::uint64_t record) const;
+
+    /// Tells the index how far this has come.
+    void publish();
+    void readAhead(std::size_t bytes) { m_reader.frames().window().readAheadTo(m_position.offset + bytes); }
+    void setProgress(const Progress& progress) { m_reader.frames().setProgress(progress); }
+
+    std::uint32_t file() const { return m_file; }
+    std::size_t heldBytes() { return m_reader.frames().window().buffer()->size(); }
+    Mark position() const { return m_position; }
+    /// The bytes of the file that were read since the last call.
+    std::uint64_t takeStoredBytes();
+
+private:
+    const Shards& m_shards;
+    std::uint32_t m_file;
+    RecordReader m_reader;
+    Mark m_position;
+    std::uint64_t m_published;
+    std::uint64_t m_storedBytesTaken = 0;
+};
+
+} // namespace tensorscope

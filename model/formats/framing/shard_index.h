@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/io/byte_stream.h"
+#include "model/io/spill_file.h"
+
+#include <mutex>
+
+namespace tensorscope {
+
+/// Where a record starts. Here records are counted within their file.
+struct Mark {
+    std::uint64_t record = 0;
+    std::uint64_t offset = 0;
+};
+
+/// A sparse index of one file. Whoever reads further than it knows extends it, and once it is complete it goes to
+/// the cache folder. Thread-safe.
+class ShardIndex {
+public:
+    static constexpr std::uint64_t markSpacing = 256 * KiB;
+    static constexpr std::uint64_t restartSpacing = 8 * MiB;
+
+    struct State {
+        std::uint64_t records = 0;
+        bool complete = false;
+        bool damaged = false;
+    };
+
+    /// An empty `cacheKey` keeps it out of the cache. Restart points wait in `spill` until they are needed.
+    ShardIndex(std::string cacheKey, SpillFile& spill);
+
+    State state() const;
+    Mark markAtOrBefore(std::uint64_t record) const;
+    std::uint64_t restartPositionAtOrBefore(std::uint64_t offset) const;
+    RestartPoint restartAtOrBefore(std::uint64_t offset) const;
+
+    /// Says that all records before `mark` have been found.
+    void note(Mark mark);
+    /// Keeps the stream's restart point if one is due.
+    void noteRestart(const ByteStream& stream);
+    void noteDamage();
+    /// Says that the file ends at `mark`. Returns whether that wrote to the cache.
+    bool noteEnd(Mark mark);
+
+    /// Takes the complete index from the cache, if a sound one is there.
+    void loadFromCache();
+
+private:
+    struct Restart {
+        std::uint64_t position;
+        std::uint64_t storedPosition;
+        std::uint64_t stateOffset;
+        std::uint64_t stateSize;
+        std::uint64_t stateHash;
+    };
+
+    std::optional<std::string> stateOf(const Restart& restart) const;
+    void storeInCache() const;
+
+    const std::string m_cacheKey;
+    SpillFile& m_spill;
+    mutable std::mutex m_mutex;
+    State m_state;
+    std::vector<Mark> m_marks = {Mark{}};
+    std::vector<Restart> m_restarts;
+    std::optional<File> m_cacheEntry; ///< Holds the restart states, if the index came from there.
+    bool m_triedCache = false;
+};
+
+} // namespace tensorscope

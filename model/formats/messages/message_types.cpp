@@ -1,0 +1,150 @@
+#include "model/formats/messages/message_types.h"
+
+#include "model/data/text.h"
+#include "model/formats/tensor_proto/tensor_proto.h"
+#include "model/io/text_file.h"
+#include "proto/checkpoint.pb.h"
+#include "proto/data_service.pb.h"
+#include "proto/event.pb.h"
+#include "proto/example.pb.h"
+#include "proto/snapshot.pb.h"
+
+#include <google/protobuf/compiler/importer.h>
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/zero_copy_stream_impl.h>
+
+#include <deque>
+
+namespace tensorscope {
+namespace {
+
+namespace pb = google::protobuf;
+
+/// Finds imports in a definition's own folder and in every folder above it, since projects import from their root.
+class ProtoSources final : public pb::compiler::SourceTree {
+public:
+    void addRootsOf(const Path& definition)
+    {
+        for (Path folder = std::filesystem::absolute(definition).parent_path(); folder.has_relative_path();
+             folder = folder.parent_path())
+            m_roots.push_back(folder);
+    }
+
+    pb::io::ZeroCopyInputStream* Open(const std::string& name) override
+    {
+        for (const Path& root : m_roots) {
+            if (isFile(root / name)) {
+                const std::string& text = m_texts.emplace_back(readText(root / name));
+                return new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
+            }
+        }
+        return nullptr;
+    }
+
+private:
+    std::vector<Path> m_roots;
+    std::deque<std::string> m_texts;
+};
+
+class UserTypes final : pb::compiler::MultiFileErrorCollector {
+public:
+    explicit UserTypes(const std::vector<Path>& definitions)
+    {
+        m_parsed.RecordErrorsTo(this);
+        std::vector<std::pair<Path, std::string>> names;
+        for (const Path& path : definitions) {
+            pb::FileDescriptorSet set;
+            if (path.extension() == ".proto") {
+                m_sources.addRootsOf(File(path).path());
+                names.emplace_back(path, path.filename());
+            } else if (!parseMessage(File(path).readAll().view(), set) || set.file().empty()) {
+                throw Error("{}: is neither a .proto file nor a descriptor set.", path.string());
+            }
+            for (const pb::FileDescriptorProto& file : set.file()) {
+                m_sets.Add(file);
+                names.emplace_back(path, file.name());
+            }
+        }
+        for (const auto& [path, name] : names) {
+            m_files.push_back(m_pool.FindFileByName(name));
+            if (!m_files.back())
+                throw Error("{}: cannot be used: {}", path.string(), m_firstError);
+        }
+    }
+
+    const std::vector<const pb::FileDescriptor*>& files() const { return m_files; }
+    const pb::Message* find(const std::string& name)
+    {
+        const pb::Descriptor* type = m_pool.FindMessageTypeByName(name);
+        return type ? m_factory.GetPrototype(type) : nullptr;
+    }
+
+private:
+    void AddError(const std::string& file, int line, int /*column*/, const std::string& message) override
+    {
+        if (m_firstError.empty())
+            m_firstError = line < 0 ? fmt::format("{}: {}", file, message)
+                                    : fmt::format("{}, line {}: {}", file, line + 1, message);
+    }
+
+    ProtoSources m_sources;
+    pb::DescriptorPoolDatabase m_wellKnown{*pb::DescriptorPool::generated_pool()};
+    pb::compiler::SourceTreeDescriptorDatabase m_parsed{&m_sources, &m_wellKnown};
+    pb::SimpleDescriptorDatabase m_sets;
+    pb::MergedDescriptorDatabase m_all{&m_sets, &m_parsed};
+    pb::DescriptorPool m_pool{&m_all, m_parsed.GetValidationErrorCollector()};
+    pb::DynamicMessageFactory m_factory;
+    std::vector<const pb::FileDescriptor*> m_files;
+    std::string m_firstError;
+};
+
+std::vector<const pb::FileDescriptor*> builtInFiles()
+{
+    using namespace tensorflow;
+    return {Example::descriptor()->file(),
+            TensorProto::descriptor()->file(),
+            Event::descriptor()->file(),
+            CheckpointState::descriptor()->file(),
+            StructuredValue::descriptor()->file(),
+            data::Update::descriptor()->file(),
+            data::experimental::SnapshotRecord::descriptor()->file()};
+}
+
+std::vector<std::string> namesIn(const std::vector<const pb::FileDescriptor*>& files)
+{
+    std::vector<std::string> names;
+    for (const pb::FileDescriptor* file : files) {
+        for (int i = 0; i < file->message_type_count(); ++i)
+            names.push_back(file->message_type(i)->full_name());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+} // namespace
+
+std::shared_ptr<const pb::Message> findMessageType(const DecodeAs& as)
+{
+    const std::vector<const pb::FileDescriptor*> builtIn = builtInFiles();
+    if (!as.definitions.empty()) {
+        const auto types = std::make_shared<UserTypes>(as.definitions);
+        if (const pb::Message* message = types->find(as.type))
+            return {types, message};
+    } else if (const pb::Descriptor* type = builtIn.front()->pool()->FindMessageTypeByName(as.type)) {
+        return {std::shared_ptr<void>(), pb::MessageFactory::generated_factory()->GetPrototype(type)};
+    }
+    std::vector<std::string> names = messageTypeNames(as.definitions);
+    const auto shortened =
+        std::ranges::find_if(names, [&](const std::string& name) { return name.ends_with("." + as.type); });
+    throw Error("There is no message type \"{}\".{}{}", as.type,
+                suggestNearest(as.type, shortened == names.end() ? names : std::vector{*shortened}),
+                as.definitions.empty() ? " Add your own types with --proto FILE." : "");
+}
+
+std::vector<std::string> messageTypeNames(const std::vector<Path>& definitions)
+{
+    return definitions.empty() ? namesIn(builtInFiles()) : namesIn(UserTypes(definitions).files());
+}
+
+} // namespace tensorscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/io/file.h"
+
+#include <google/protobuf/message.h>
+
+namespace tensorscope {
+
+/// Reads a file in protobuf's text format, passing over fields that `message` lacks. Throws Error with the line.
+void readTextMessage(const Path& path, google::protobuf::Message& message);
+
+} // namespace tensorscope

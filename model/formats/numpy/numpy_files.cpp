@@ -1,0 +1,184 @@
+#include "model/formats/numpy/numpy_files.h"
+
+#include "model/data/text.h"
+#include "model/formats/numpy/npy_header.h"
+#include "model/formats/stored/stored_tensors.h"
+#include "model/io/spill_file.h"
+#include "model/io/zip.h"
+
+#include <deque>
+
+namespace tensorscope {
+namespace {
+
+std::string refusalOf(const NpyHeader& header)
+{
+    if (header.descriptor.find('O') == 1)
+        return "is an array of Python objects, which cannot be read without running code. Save it with a numeric "
+               "dtype.";
+    return fmt::format("has {}, which Tensorscope does not read. Save it with a plain numeric dtype.",
+                       header.descriptor.empty() ? "a structured dtype" : "the dtype " + header.descriptor);
+}
+
+/// NumPy pads its strings with zeros, and keeps text as UTF-32.
+std::string unpadded(std::string_view item, const NpyHeader& header)
+{
+    if (header.descriptor[1] == 'S')
+        return std::string(item.substr(0, item.find_last_not_of('\0') + 1));
+    std::u32string text;
+    for (std::size_t i = 0; i < item.size(); i += 4)
+        text += header.descriptor[0] == '>' ? __builtin_bswap32(load<std::uint32_t>(&item[i]))
+                                            : load<std::uint32_t>(&item[i]);
+    text.resize(text.find_last_not_of(U'\0') + 1);
+    return toUtf8(text);
+}
+
+class NumpyFile final : public StoredTensorSet {
+public:
+    explicit NumpyFile(const Path& path)
+    {
+        const File& file = m_info.files.emplace_back(path);
+        m_info.path = path;
+        const bool isArchive = !file.read(0, npyMagic.size()).view().starts_with(npyMagic);
+        m_info.format = isArchive ? "NumPy archive" : "NumPy array";
+        m_info.hasChecksums = isArchive;
+        try {
+            const ZipMember whole{
+                .name = path.stem().string() + ".npy", .storedSize = file.size(), .size = file.size()};
+            for (const ZipMember& member : isArchive ? listZip(file) : std::vector{whole})
+                addMember(member);
+        } catch (const Damage& damage) {
+            throw Error("{}: cannot be read: {}. Copy it again.", path.string(), damage.what());
+        }
+        if (!isArchive && tensor(0).dtype == DType::Untyped)
+            throw Error("{}: {}", path.string(), storage(0).defect);
+    }
+
+private:
+    struct Member {
+        ZipMember zip;
+        NpyHeader header;
+        mutable std::mutex mutex;
+        mutable std::vector<std::uint64_t> spilled; ///< Where each block of a deflated member went.
+    };
+
+    void addMember(const ZipMember& zip)
+    {
+        if (!zip.name.ends_with(".npy"))
+            return m_info.warnings.push_back(fmt::format("{} is not an array, and is left out.", zip.name));
+        Member& member = m_members.emplace_back();
+        member.zip = zip;
+        Storage stored;
+        try {
+            member.header = NpyHeader::parse(readZipStart(m_info.files.front(), zip, largestNpyHeader).view());
+        } catch (const Damage& damage) {
+            stored.defect = damage.what();
+        }
+        const NpyHeader& header = member.header;
+        TensorInfo tensor{zip.name.substr(0, zip.name.size() - 4), header.dtype(), header.shape};
+        if (tensor.dtype == DType::Untyped && stored.defect.empty())
+            stored.defect = refusalOf(header);
+        stored.order = header.order;
+        stored.bigEndian = header.descriptor.starts_with('>');
+        stored.encoded = tensor.dtype == DType::String;
+        std::uint64_t size = 0;
+        if (stored.defect.empty() &&
+            (__builtin_mul_overflow(checkedItemCount(header.shape).value_or(0), header.itemBytes(), &size) ||
+             size > zip.size - header.dataOffset))
+            stored.defect = "it is cut short: its shape needs more bytes than are there";
+        stored.pieces.push_back({wholeBox(header.shape), zip.deflated ? std::nullopt : std::optional(0U),
+                                 zip.offset + header.dataOffset, size});
+        add(std::move(tensor), std::move(stored));
+    }
+
+    void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out) const override
+    {
+        const Member& member = m_members[id];
+        if (!member.zip.deflated)
+            return StoredTensorSet::readItems(id, piece, offset, out);
+        spill(member, Progress());
+        for (offset += member.header.dataOffset; !out.empty();) {
+            const std::size_t count = std::min<std::uint64_t>(out.size(), zipBlockBytes - offset % zipBlockBytes);
+            if (m_spill.read(member.spilled[offset / zipBlockBytes] + offset % zipBlockBytes, count)
+                    .copy(out.data(), count) != count)
+                throw Error("{}: its temporary copy cannot be read.", m_info.path.string());
+            offset += count;
+            out = out.subspan(count);
+        }
+    }
+
+    /// Deflate cannot be entered in the middle, so a compressed array is unpacked once into a temporary file.
+    void spill(const Member& member, const Progress& progress) const
+    {
+        const std::scoped_lock lock(member.mutex);
+        if (!member.spilled.empty())
+            return;
+        std::vector<std::uint64_t> places;
+        readZipMember(m_info.files.front(), member.zip, [&](std::string_view block) {
+            progress.throwIfCancelled();
+            const std::optional<std::uint64_t> place = m_spill.append(block);
+            if (!place)
+                throw Error("{}: there is no room in the temporary folder to unpack it. Set TMPDIR to a larger one.",
+                            m_info.path.string());
+            places.push_back(*place);
+        });
+        member.spilled = std::move(places);
+    }
+
+    void checkItems(TensorId id, const Piece& /*piece*/, Progress& progress) const override
+    {
+        if (m_members[id].zip.deflated)
+            spill(m_members[id], progress);
+        else if (m_info.hasChecksums)
+            readZipMember(m_info.files.front(), m_members[id].zip,
+                          [&](std::string_view block) { progress.advance(block.size()); });
+    }
+
+    Array decode(TensorId id, const Piece& piece) const override
+    {
+        Progress progress;
+        checkItems(id, piece, progress);
+        const NpyHeader& header = m_members[id].header;
+        Buffer bytes(piece.size);
+        readItems(id, piece, 0, {bytes.data(), bytes.size()});
+        std::vector<std::string> strings;
+        for (std::size_t offset = 0, width = header.itemBytes(); offset < bytes.size(); offset += width)
+            strings.push_back(unpadded(bytes.view().substr(offset, width), header));
+        return Array::ofStrings(strings, header.shape);
+    }
+
+    std::deque<Member> m_members;
+    mutable SpillFile m_spill;
+};
+
+Source numpySource(const Path& path)
+{
+    return simpleSource(Source::Kind::Tensors, path,
+                        [](const Path& file) { return TensorSetPtr(std::make_shared<NumpyFile>(file)); });
+}
+
+} // namespace
+
+std::optional<Source> recogniseNumpy(const Path& path)
+{
+    if (!isFile(path))
+        return std::nullopt;
+    const Buffer head = File(path).read(0, KiB);
+    const bool isArchive =
+        head.view().starts_with("PK") && (path.extension() == ".npz" || firstZipName(head.view()).ends_with(".npy"));
+    return isArchive || head.view().starts_with(npyMagic) ? std::optional(numpySource(path)) : std::nullopt;
+}
+
+std::vector<Source> numpyAmong(const Path& /*folder*/, std::vector<Path>& files)
+{
+    std::vector<Source> found;
+    std::erase_if(files, [&found](const Path& file) {
+        const bool isNumpy = file.extension() == ".npy" || file.extension() == ".npz";
+        if (isNumpy)
+            found.push_back(numpySource(file));
+        return isNumpy;
+    });
+    return found;
+}
+
+} // namespace tensorscope

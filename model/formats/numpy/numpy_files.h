@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+/// A .npy file or a .npz archive of them. Nothing is ever unpickled.
+std::optional<Source> recogniseNumpy(const Path& path);
+std::vector<Source> numpyAmong(const Path& folder, std::vector<Path>& files);
+
+} // namespace tensorscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+/// What the user's paths are: files, folders, prefixes, globs or name@N. Several record paths make one data set.
+/// Throws Error, with the cause and what to try, if there is nothing to open.
+Source recognise(const std::vector<std::string>& paths, const Progress& progress);
+
+/// The one thing that a command should take from `source`. Throws Error that lists the choices if there is none.
+const Source& chooseOne(const Source& source, const std::string& split);
+
+} // namespace tensorscope

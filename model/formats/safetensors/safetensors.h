@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+/// The format's name for a dtype, if it has one.
+std::optional<std::string_view> safetensorsName(DType dtype);
+
+/// One file, or the index.json of a sharded set.
+std::optional<Source> recogniseSafetensors(const Path& path);
+std::vector<Source> safetensorsAmong(const Path& folder, std::vector<Path>& files);
+
+} // namespace tensorscope

@@ -1,0 +1,29 @@
+#include "model/formats/snapshot/snapshot_source.h"
+
+#include "model/formats/snapshot/snapshot.h"
+
+namespace tensorscope {
+
+std::optional<Source> recogniseSnapshot(const Path& path)
+{
+    const std::string name = path.filename();
+    const bool isData = path.extension() == ".snapshot" || name.starts_with("chunk_") || name.ends_with(".shard");
+    if (!mayExist(path) || !(isFolder(path) || isData || name == snapshotMetadataName || name == snapshotSpecName))
+        return std::nullopt;
+
+    // A data file lies up to three levels down: the run's folder, a shard's folder and the file.
+    Path folder = isFolder(path) ? path : folderOf(path);
+    std::string run;
+    for (int level = 0; isData && level < 2 && !isFile(folder / snapshotMetadataName); ++level) {
+        run = displayName(folder);
+        folder = std::filesystem::absolute(folder).lexically_normal().parent_path();
+    }
+    if (!isFile(folder / snapshotMetadataName))
+        return std::nullopt;
+    Source source =
+        simpleSource(Source::Kind::Records, folder, [run](const Path& root) { return openSnapshot(root, run); });
+    source.paths = {path};
+    return source;
+}
+
+} // namespace tensorscope

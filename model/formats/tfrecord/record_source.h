@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+std::optional<Source> recogniseRecordFile(const Path& path);
+std::vector<Source> recordFilesAmong(const Path& folder, std::vector<Path>& files);
+
+/// Record files as one data set, or as several if they belong to different splits. `paths` is what the user gave.
+Source recordSource(const std::string& name, const std::vector<Path>& paths, const std::vector<Path>& files);
+
+} // namespace tensorscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/data/problem.h"
+
+#include <vector>
+
+/// What the names of record files say: shards and splits.
+namespace tensorscope {
+
+/// The parts of "train-00002-of-00004.tfrecord".
+struct ShardName {
+    std::string before;
+    std::uint64_t index = 0;
+    std::uint64_t total = 0;
+    std::string after; ///< From "-of-" on.
+    std::size_t digits = 5;
+
+    Path withIndex(std::uint64_t other) const;
+};
+
+std::optional<ShardName> parseShardName(const Path& path);
+
+/// The files that exist of "name@4"; none if the argument is not of that form.
+std::vector<Path> expandShardCount(const std::string& argument);
+
+/// The shards that these files' names promise but that are not on disk.
+std::vector<Problem> missingShards(const std::vector<Path>& files);
+
+/// The word in a file's or folder's name that names a split, or an empty string.
+std::string splitNamedBy(std::string_view name);
+
+/// One spelling for "val", "valid" and "validation".
+std::string commonSplitName(const std::string& split);
+
+} // namespace tensorscope
