@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/analysis/checks/finding.h"
+#include "model/data/batch.h"
+
+#include <functional>
+#include <map>
+
+namespace tensorscope {
+
+/// The records of one batch that rules have objected to.
+class Objections {
+public:
+    struct Entry {
+        Finding finding; ///< Its message goes on from "3 records ...".
+        std::vector<RecordNumber> records;
+    };
+
+    explicit Objections(const Batch& batch) : m_batch(batch) {}
+
+    /// `describe` is called only for the first of its id and column. It may leave `where` empty.
+    template <typename Describe>
+    void add(Row row, std::string_view id, Finding::Severity severity, const std::string& column, Describe describe)
+    {
+        Entry& entry = m_entries[{std::string(id), column}];
+        if (entry.records.empty()) {
+            entry.finding = {.id = std::string(id), .severity = severity, .column = column};
+            describe(entry.finding);
+        }
+        entry.records.push_back(m_batch.records[row].number);
+    }
+
+    void addError(Row row, std::string_view id, const std::string& column, std::string_view message)
+    {
+        add(row, id, Finding::Severity::Error, column, [message](Finding& finding) { finding.message = message; });
+    }
+
+    std::map<std::pair<std::string, std::string>, Entry> take() { return std::move(m_entries); }
+
+private:
+    const Batch& m_batch;
+    std::map<std::pair<std::string, std::string>, Entry> m_entries;
+};
+
+/// Looks at a batch, on any core.
+using Rule = std::function<void(const Batch&, Objections&)>;
+
+} // namespace tensorscope

@@ -1,0 +1,66 @@
+#include "model/analysis/checks/tensor_checks.h"
+
+#include "model/analysis/tensors/tensor_search.h"
+#include "model/data/text.h"
+
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& numbers, Progress& progress,
+                 std::vector<Finding>& findings)
+{
+    constexpr Number extreme = 1e6;
+    const TensorInfo& tensor = tensors.tensor(id);
+    const auto add = [&](std::string kind, std::uint64_t count, std::string message) -> Finding& {
+        return findings.emplace_back(Finding{.id = std::move(kind),
+                                             .tensor = tensor.name,
+                                             .count = count,
+                                             .where = "name == " + filterString(tensor.name),
+                                             .message = std::move(message)});
+    };
+    const auto addNonFinite = [&](std::string kind, std::uint64_t count, Sought::Kind sought, std::string_view what) {
+        if (count == 0)
+            return;
+        const Shape first = unravel(findItem(tensors, id, {sought}, 0, progress).value_or(0), tensor.shape);
+        Finding& finding =
+            add(std::move(kind), count,
+                fmt::format("{} of {} {} {}, the first at {}.", grouped(count), counted(tensor.items(), "value"),
+                            count == 1 ? "is" : "are", what, shapeText(first)));
+        finding.severity = Finding::Severity::Error;
+        finding.firstIndex.emplace(first.begin(), first.end());
+    };
+    addNonFinite("nan", numbers.nan, Sought::Kind::Nan, "NaN");
+    addNonFinite("inf", numbers.infinite, Sought::Kind::Infinity, "infinite");
+
+    // Optimizer state starts out constant and may grow large, and biases and scales start out constant too.
+    if (tensor.role != Role::Weight || numbers.finite == 0)
+        return;
+    const bool isMatrix = std::ranges::count_if(tensor.shape, [](std::int64_t size) { return size > 1; }) >= 2;
+    if (isMatrix && numbers.finite == tensor.items() && numbers.min == numbers.max &&
+        kindOf(tensor.dtype) != Kind::Complex)
+        add(numbers.max == 0 ? "all-zero" : "constant", tensor.items(),
+            fmt::format("Every value of this matrix is {}.", rounded(numbers.max)));
+    const Number largest = std::max(std::abs(numbers.min), std::abs(numbers.max));
+    if (!isInteger(tensor.dtype) && !tensor.shape.empty() && largest >= extreme)
+        add("extreme", 1,
+            fmt::format("Its values reach a magnitude of {}, far beyond that of usual weights.", rounded(largest)));
+}
+
+} // namespace
+
+CheckReport checkTensors(const TensorSet& tensors, std::span<const TensorStatistics> statistics, Progress& progress)
+{
+    CheckReport report{.problems = tensors.info().problems};
+    for (TensorId id = 0; id < statistics.size(); ++id) {
+        if (const std::optional<Problem>& problem = statistics[id].problem)
+            report.problems.push_back(*problem);
+        else if (const std::optional<NumberFigures>& numbers = statistics[id].summary.numbers)
+            checkTensor(tensors, id, *numbers, progress, report.findings);
+    }
+    sortFindings(report.findings);
+    return report;
+}
+
+} // namespace tensorscope

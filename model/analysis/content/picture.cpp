@@ -1,0 +1,127 @@
+#include "model/analysis/content/picture.h"
+
+#include "model/analysis/content/content_kind.h"
+#include "model/data/numbers.h"
+
+#include <QBuffer>
+#include <QImageReader>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+/// Walks the segments up to the scan, so that the end of an embedded thumbnail is not taken for the picture's own.
+bool jpegEnds(std::string_view bytes)
+{
+    std::size_t offset = 2;
+    while (offset + 4 <= bytes.size() && bytes[offset] == '\xff' && bytes[offset + 1] != '\xda')
+        offset += bytes[offset + 1] == '\xff' ? 1 : 2 + __builtin_bswap16(load<std::uint16_t>(&bytes[offset + 2]));
+    const std::size_t end = bytes.rfind("\xff\xd9");
+    return end != std::string_view::npos && end >= offset;
+}
+
+/// Qt's decoders fill in what is missing and say nothing, where TensorFlow's fail.
+bool endsWhole(std::string_view bytes)
+{
+    const std::string_view format = mediaContent(bytes).name;
+    if (format == "JPEG")
+        return jpegEnds(bytes);
+    if (format == "PNG")
+        return bytes.rfind("IEND\xae\x42\x60\x82") != std::string_view::npos;
+    if (format == "GIF")
+        return bytes[bytes.find_last_not_of('\0')] == ';';
+    if (format == "WebP")
+        return load<std::uint32_t>(&bytes[4]) <= bytes.size() - 8;
+    return format != "BMP" || load<std::uint32_t>(&bytes[2]) <= bytes.size();
+}
+
+QSize reducedTo(QSize size, QSize bounds)
+{
+    const bool fits = !bounds.isValid() || (size.width() <= bounds.width() && size.height() <= bounds.height());
+    return fits ? size : size.scaled(bounds, Qt::KeepAspectRatio).expandedTo({1, 1});
+}
+
+} // namespace
+
+Picture decodePicture(std::string_view bytes, QSize bounds)
+{
+    const Content content = mediaContent(bytes);
+    if (content.kind != Content::Kind::Picture)
+        return {.fault = bytes.empty() ? "it is empty" : "it is in no picture format"};
+    [[maybe_unused]] static const bool isLimitSet = (QImageReader::setAllocationLimit(2048), true);
+    QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+    QBuffer device(&data);
+    QImageReader reader(&device, QByteArray(content.extension.data(), std::ssize(content.extension)));
+    reader.setAutoTransform(false);
+
+    Picture picture{.size = reader.size(), .isCutShort = !endsWhole(bytes)};
+    if (std::int64_t{picture.size.width()} * picture.size.height() > maxPicturePixels) {
+        picture.fault = fmt::format("it has {} x {} pixels, past the limit of 256 megapixels", picture.size.width(),
+                                    picture.size.height());
+        return picture;
+    }
+    picture.exifWouldTurnIt = reader.transformation() != QImageIOHandler::TransformationNone;
+    if (picture.size.isValid() && reducedTo(picture.size, bounds) != picture.size)
+        reader.setScaledSize(reducedTo(picture.size, bounds));
+    picture.image = reader.read();
+    if (picture.isCutShort)
+        picture.fault = fmt::format("the {} is cut short", content.name);
+    else if (picture.image.isNull())
+        picture.fault = fmt::format("the {} cannot be decoded", content.name);
+    return picture;
+}
+
+bool isPictureShaped(const Array& array)
+{
+    const Shape& shape = array.layout.shape;
+    if (!isNumeric(array.dtype()) || !array.layout.splits.empty() || shape.size() < 2 || shape[0] < 4 || shape[1] < 4 ||
+        shape[0] * shape[1] > maxPicturePixels)
+        return false;
+    return shape.size() == 2 ? array.dtype() == DType::UInt8
+                             : shape.size() == 3 && (shape[2] == 1 || shape[2] == 3 || shape[2] == 4);
+}
+
+Picture pictureOfArray(const Array& array, QSize bounds)
+{
+    float low = 0;
+    float high = isFloat(array.dtype()) ? 1 : 255;
+    forEachBlock<float>(array.values, [&](auto block) {
+        for (const float item : block) {
+            low = std::isfinite(item) ? std::min(low, item) : low;
+            high = std::isfinite(item) ? std::max(high, item) : high;
+        }
+    });
+    std::vector<uchar> levels;
+    levels.reserve(array.values.size);
+    forEachBlock<float>(array.values, [&](auto block) {
+        for (const double item : block)
+            levels.push_back(std::isfinite(item) ? static_cast<uchar>((item - low) * 255 / (double{high} - low) + 0.5)
+                                                 : 0);
+    });
+
+    const Shape& shape = array.layout.shape;
+    const std::int64_t channels = shape.size() == 3 ? shape[2] : 1;
+    const QImage::Format format = channels == 1   ? QImage::Format_Grayscale8
+                                  : channels == 3 ? QImage::Format_RGB888
+                                                  : QImage::Format_RGBA8888;
+    const QSize size(static_cast<int>(shape[1]), static_cast<int>(shape[0]));
+    const QImage image(levels.data(), size.width(), size.height(), shape[1] * channels, format);
+    const QSize reduced = reducedTo(size, bounds);
+    return {reduced == size ? image.copy() : image.scaled(reduced, Qt::IgnoreAspectRatio, Qt::SmoothTransformation),
+            size};
+}
+
+std::optional<Picture> pictureInCell(const Array& cell, QSize bounds)
+{
+    if (isPictureShaped(cell))
+        return pictureOfArray(cell, bounds);
+    if (cell.dtype() == DType::String && cell.values.size > 0 &&
+        mediaContent(cell.values.strings().front()).kind == Content::Kind::Picture)
+        return decodePicture(cell.values.strings().front(), bounds);
+    return std::nullopt;
+}
+
+} // namespace tensorscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/analysis/records/column_profile.h"
+#include "model/analysis/summary/summary.h"
+
+namespace tensorscope {
+
+/// What is summarised of a column.
+enum class Measure : std::uint8_t {
+    Values,
+    Lengths, ///< The number of items in each cell.
+    Sizes,   ///< The number of bytes in each string.
+};
+
+struct ColumnStatistics {
+    ColumnProfile profile;
+    Summary summary;
+};
+
+struct RecordStatistics {
+    std::uint64_t records = 0;
+    std::vector<ColumnStatistics> columns;
+    ScanReport report;
+    bool isComplete = false;
+};
+
+struct StatisticsRequest {
+    ColumnChoice columns;
+    Measure measure = Measure::Values;
+    SummaryOptions options;
+    /// Gets the figures so far, a few times a second.
+    std::function<void(RecordStatistics)> partial;
+    /// Also sees every batch, with its true numbers and on all cores, for work that should not cost another scan.
+    std::function<void(const Batch&)> alongside;
+};
+
+RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequest& request, Progress& progress);
+
+Json statisticsJson(const RecordStatistics& statistics);
+
+} // namespace tensorscope

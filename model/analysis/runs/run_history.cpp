@@ -1,0 +1,157 @@
+#include "model/analysis/runs/run_history.h"
+
+#include "model/analysis/checks/tensor_checks.h"
+#include "model/data/text.h"
+
+#include <re2/re2.h>
+
+namespace tensorscope {
+namespace {
+
+/// The model's own step counter goes before an optimizer's.
+std::optional<std::int64_t> storedStep(const TensorSet& tensors, Progress& progress)
+{
+    static const RE2 own("(^|/)(global_step|step|train_step)$");
+    static const RE2 ofOptimizer("(^|/)_?(iter|iterations?)$");
+    for (const RE2* pattern : {&own, &ofOptimizer}) {
+        for (const TensorId id : tensors.info().allTensors()) {
+            const TensorInfo& tensor = tensors.tensor(id);
+            if (!tensor.shape.empty() || !isNumeric(tensor.dtype) || !RE2::PartialMatch(tensor.label(), *pattern) ||
+                tensors.verify(id, progress))
+                continue;
+            if (const Number value = numberAt(tensors.read(id, {}).values, 0); value >= 0 && value < 0x1p62L)
+                return static_cast<std::int64_t>(value);
+        }
+    }
+    return std::nullopt;
+}
+
+std::int64_t saveNumber(const std::string& name, std::size_t position)
+{
+    std::int64_t number = 0;
+    return RE2::PartialMatch(name, R"((\d+)\D*$)", &number) ? number : static_cast<std::int64_t>(position) + 1;
+}
+
+/// Saves are read with their full range, but drawn over one that a blown-up last save cannot stretch.
+Interval commonRange(const std::vector<TensorMoment>& moments)
+{
+    std::vector<Interval> ranges;
+    for (const TensorMoment& moment : moments) {
+        if (moment.figures.finite > 0)
+            ranges.push_back(moment.figures.picture().range);
+    }
+    if (ranges.empty())
+        return {0, 1};
+    const auto widthOfRange = [](Interval range) { return range.high - range.low; };
+    std::ranges::sort(ranges, {}, widthOfRange);
+    Interval common = ranges[(ranges.size() - 1) / 2];
+    const Number limit = 8 * widthOfRange(common);
+    for (const Interval& range : ranges) {
+        if (widthOfRange(range) <= limit)
+            common = {std::min(common.low, range.low), std::max(common.high, range.high)};
+    }
+    return common;
+}
+
+} // namespace
+
+Run Run::open(const Source& source, Progress& progress)
+{
+    Run run{.hasSteps = true};
+    for (const Source& child : source.kind == Source::Kind::Run ? std::span(source.children) : std::span(&source, 1)) {
+        Save& save = run.saves.emplace_back(Save{child.name, child.paths.front()});
+        try {
+            save.tensors = std::get<TensorSetPtr>(child.open({}));
+        } catch (const Error& error) {
+            save.failure = error.what();
+        }
+        const std::optional<std::int64_t> step = save.tensors ? storedStep(*save.tensors, progress) : std::nullopt;
+        const std::int64_t before = run.saves.size() > 1 ? run.saves[run.saves.size() - 2].step : -1;
+        // A counter that stands still was never advanced, and says nothing.
+        run.hasSteps &= !save.tensors || step > before;
+        save.step = step.value_or(before);
+    }
+    for (std::size_t i = 0; !run.hasSteps && i < run.saves.size(); ++i)
+        run.saves[i].step = saveNumber(run.saves[i].name, i);
+    return run;
+}
+
+std::string RunHealth::verdict(const Run& run) const
+{
+    if (!firstWorse)
+        return fmt::format("No NaN or infinity in {}.", counted(saves.size(), "save"));
+    constexpr std::size_t named = 3;
+    const Save& save = run.saves[*firstWorse];
+    const auto& worse = saves[*firstWorse].worse;
+    std::vector<std::string> names;
+    for (const auto& [name, count] : std::span(worse).first(std::min(named, worse.size())))
+        names.push_back(printable(save.tensors->tensor(save.tensors->info().find(name).value_or(0)).label()));
+    return fmt::format("NaN or infinity first {} at {} {} ({}), in {}{}.",
+                       saves[*firstWorse - (*firstWorse > 0 ? 1 : 0)].nonFinite > 0 && *firstWorse > 0 ? "rises"
+                                                                                                       : "appears",
+                       run.axisName(), save.step, printable(save.name), fmt::join(names, ", "),
+                       worse.size() > named ? fmt::format(" and {} more", worse.size() - named) : "");
+}
+
+RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(RunHealth)>& partial)
+{
+    RunHealth health;
+    absl::flat_hash_map<std::string, std::uint64_t> before;
+    for (const Save& save : run.saves) {
+        SaveHealth& own = health.saves.emplace_back();
+        if (!save.tensors) {
+            own.report.problems.push_back({.file = save.path, .message = save.failure});
+            continue;
+        }
+        const std::vector<TensorStatistics> statistics = summariseTensors(*save.tensors, {}, progress);
+        own.report = checkTensors(*save.tensors, statistics, progress);
+        for (TensorId id = 0; id < statistics.size(); ++id) {
+            const std::optional<NumberFigures>& numbers = statistics[id].summary.numbers;
+            if (!numbers)
+                continue;
+            const std::uint64_t count = numbers->nan + numbers->infinite;
+            const std::string& name = save.tensors->tensor(id).name;
+            own.nonFinite += count;
+            if (count > std::exchange(before[name], count))
+                own.worse.emplace_back(name, count);
+        }
+        std::ranges::stable_partition(own.worse, [&](const auto& entry) {
+            return save.tensors->tensor(save.tensors->info().find(entry.first).value_or(0)).role == Role::Weight;
+        });
+        // A mask of infinities that was there from the start does not hide a later rise.
+        if (!own.worse.empty() && health.firstWorse.value_or(0) == 0)
+            health.firstWorse = health.saves.size() - 1;
+        if (partial)
+            partial(health);
+    }
+    return health;
+}
+
+std::vector<TensorMoment> tensorHistory(const Run& run, const std::string& name, Progress& progress)
+{
+    std::vector<TensorMoment> moments;
+    std::vector<TensorId> ids;
+    for (std::size_t index = 0; index < run.saves.size(); ++index) {
+        const TensorSetPtr& tensors = run.saves[index].tensors;
+        const std::optional<TensorId> id = tensors ? tensors->info().find(name) : std::nullopt;
+        const std::optional<NumberFigures> figures =
+            id ? summariseTensor(*tensors, *id, {}, progress).summary.numbers : std::nullopt;
+        if (!id || !figures)
+            continue;
+        std::vector<Problem> ignored;
+        const std::optional<TensorChange> change =
+            moments.empty()
+                ? std::nullopt
+                : compareTensor(*run.saves[moments.back().save].tensors, ids.back(), *tensors, *id, progress, ignored);
+        moments.push_back({index, *figures, {}, change ? change->distance : std::nullopt});
+        ids.push_back(*id);
+    }
+    const SummaryOptions options{.range = commonRange(moments)};
+    for (std::size_t i = 0; i < moments.size(); ++i)
+        moments[i].histogram = summariseTensor(*run.saves[moments[i].save].tensors, ids[i], options, progress)
+                                   .summary.numbers.value_or(NumberFigures())
+                                   .histogram;
+    return moments;
+}
+
+} // namespace tensorscope

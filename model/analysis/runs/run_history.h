@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/analysis/checks/record_checks.h"
+#include "model/analysis/tensors/tensor_comparison.h"
+#include "model/analysis/tensors/tensor_statistics.h"
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+/// One checkpoint of a run.
+struct Save {
+    std::string name;
+    Path path;
+    std::int64_t step = 0;
+    TensorSetPtr tensors; ///< Null if it cannot be opened.
+    std::string failure;
+};
+
+struct Run {
+    std::vector<Save> saves; ///< Oldest first.
+    /// The number in "ckpt-7" often counts saves, so it is called a step only if a stored counter gave it.
+    bool hasSteps = false;
+
+    static Run open(const Source& source, Progress& progress);
+    std::string_view axisName() const { return hasSteps ? "step" : "save number"; }
+};
+
+/// The non-finite values in one save.
+struct SaveHealth {
+    std::uint64_t nonFinite = 0;
+    /// The tensors that have more of them than in the save before, with how many they have.
+    std::vector<std::pair<std::string, std::uint64_t>> worse;
+    CheckReport report;
+};
+
+struct RunHealth {
+    std::vector<SaveHealth> saves;
+    std::optional<std::size_t> firstWorse;
+
+    /// A sentence on when and where the run went wrong, if it did.
+    std::string verdict(const Run& run) const;
+};
+
+/// `partial` gets the result so far after each save.
+RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(RunHealth)>& partial = {});
+
+/// One tensor in one save.
+struct TensorMoment {
+    std::size_t save = 0;
+    NumberFigures figures;
+    Histogram histogram;            ///< Over the same bins in every save.
+    std::optional<Distance> change; ///< From the save before.
+};
+
+/// Leaves out the saves in which the tensor is missing, damaged or not numeric.
+std::vector<TensorMoment> tensorHistory(const Run& run, const std::string& name, Progress& progress);
+
+} // namespace tensorscope

@@ -1,0 +1,95 @@
+#include "model/analysis/source_report.h"
+
+#include "model/analysis/tensors/tensor_statistics.h"
+#include "model/data/text.h"
+
+namespace tensorscope {
+namespace {
+
+template <typename Info>
+void addRemarks(const Info& info, Json& json)
+{
+    json["checksums"] = info.hasChecksums;
+    if (!info.metadata.empty())
+        json["metadata"] = info.metadata;
+    if (!info.warnings.empty())
+        json["warnings"] = info.warnings;
+}
+
+} // namespace
+
+Json describeRecords(const RecordSet& records)
+{
+    const RecordSetInfo& info = records.info();
+    const IndexState index = records.indexState();
+    Json json = {{"format", info.format}, {"compression", compressionOf(info)}, {"payload", info.payload}};
+    if (index.complete)
+        json["records"] = index.records;
+    json["bytes"] = info.storedBytes();
+    Json& files = json["files"] = Json::array();
+    for (std::size_t i = 0; i < info.files.size(); ++i) {
+        const auto& [file, codec] = info.files[i];
+        files.push_back(
+            {{"path", nameText(file.path().native())}, {"bytes", file.size()}, {"compression", codecName(codec)}});
+        if (const std::optional<std::uint64_t> count = index.recordsByFile[i])
+            files.back()["records"] = *count;
+    }
+    addRemarks(info, json);
+    return json;
+}
+
+Json describeTensors(const TensorSetInfo& tensors)
+{
+    std::map<Role, std::uint64_t> values;
+    std::uint64_t bytes = 0;
+    for (const TensorInfo& tensor : tensors.tensors) {
+        values[tensor.role] += tensor.items();
+        bytes += tensor.bytes;
+    }
+    Json json = {{"format", tensors.format},
+                 {"tensors", tensors.tensors.size()},
+                 {"parameters", values[Role::Weight]},
+                 {"optimizer_values", values[Role::OptimizerState]},
+                 {"bytes", bytes},
+                 {"files", Json::array()}};
+    for (const File& file : tensors.files)
+        json["files"].push_back({{"path", nameText(file.path().native())}, {"bytes", file.size()}});
+    addRemarks(tensors, json);
+    return json;
+}
+
+Json describeTensor(const TensorSet& tensors, TensorId id)
+{
+    const TensorInfo& tensor = tensors.tensor(id);
+    Json json = tensorJson(tensor);
+    json.update({{"readable_name", nameText(tensor.label())},
+                 {"role", roleName(tensor.role)},
+                 {"values", tensor.items()},
+                 {"bytes", tensor.bytes}});
+    json.update(tensors.details(id));
+    return json;
+}
+
+Json problemJson(const Problem& problem)
+{
+    Json json = {{"file", nameText(problem.file.native())},
+                 {"offset", problem.offset ? Json(*problem.offset) : Json()}};
+    if (problem.record)
+        json["record"] = *problem.record;
+    if (problem.tensor)
+        json["tensor"] = nameText(*problem.tensor);
+    json["message"] = problem.message;
+    return json;
+}
+
+std::string compressionOf(const RecordSetInfo& info)
+{
+    std::set<Codec> codecs;
+    for (const auto& [file, codec] : info.files) {
+        if (file.size() > 0)
+            codecs.insert(codec);
+    }
+    return codecs.size() > 1 ? "mixed" : std::string(codecName(codecs.empty() ? Codec::None : *codecs.begin()));
+}
+
+} // namespace tensorscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/data/record_set.h"
+#include "model/data/tensor_set.h"
+
+/// What is known about a source as a whole, for `tscope info` and the window's details alike.
+namespace tensorscope {
+
+/// Counts are left out of it until they are known.
+Json describeRecords(const RecordSet& records);
+Json describeTensors(const TensorSetInfo& tensors);
+Json describeTensor(const TensorSet& tensors, TensorId id);
+
+Json problemJson(const Problem& problem);
+
+/// "gzip", or "none" or "mixed".
+std::string compressionOf(const RecordSetInfo& info);
+
+} // namespace tensorscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/analysis/change.h"
+#include "model/data/numbers.h"
+#include "model/data/tensor_set.h"
+
+namespace tensorscope {
+
+/// How far apart two tensors of one shape are. A NaN or an infinity that both have at one place counts for nothing;
+/// any other makes the figures non-finite.
+struct Distance {
+    Number largest = 0;
+    Number relative = 0; ///< |A - B| / |A|
+    Number cosine = 1;
+};
+
+struct TensorChange {
+    std::string name;
+    Change status = Change::Same;
+    std::optional<TensorId> inA;
+    std::optional<TensorId> inB;
+    std::optional<Distance> distance;
+    /// For a tensor only in A: one only in B that is probably the same under another name.
+    std::string likelyRename;
+    bool likelyTransposed = false;
+
+    /// The two shapes or dtypes where they differ, or the likely rename.
+    std::string note(const TensorSet& a, const TensorSet& b) const;
+};
+
+struct TensorComparison {
+    std::vector<TensorChange> tensors; ///< Largest change first, without those that are damaged.
+    std::vector<Problem> problems;
+
+    std::string verdict() const;
+};
+
+/// Compares one pair. It adds to `problems`, and gives nothing, if either is damaged.
+std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
+                                          Progress& progress, std::vector<Problem>& problems);
+
+/// Tensors pair up by their keys, or failing that by their readable names.
+TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress);
+
+} // namespace tensorscope

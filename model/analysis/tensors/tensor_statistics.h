@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/analysis/summary/summary.h"
+#include "model/data/tensor_set.h"
+
+namespace tensorscope {
+
+struct TensorStatistics {
+    Summary summary; ///< Has no figures if there is a problem.
+    std::optional<Problem> problem;
+};
+
+/// Reads and checks the whole tensor, on all cores. Only strings have their values counted.
+TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, SummaryOptions options, Progress& progress);
+
+/// All of them. `ready`, if given, is told of each as soon as it is done, on any thread.
+std::vector<TensorStatistics>
+summariseTensors(const TensorSet& tensors, const SummaryOptions& options, Progress& progress,
+                 const std::function<void(TensorId, const TensorStatistics&)>& ready = {});
+
+/// The name, dtype and shape of a tensor.
+Json tensorJson(const TensorInfo& tensor);
+
+} // namespace tensorscope
