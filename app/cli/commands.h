@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+
+namespace tensorscope::cli {
+
+ExitStatus runInfo(Invocation& invocation);
+ExitStatus runLs(Invocation& invocation);
+ExitStatus runCat(Invocation& invocation);
+ExitStatus runCount(Invocation& invocation);
+ExitStatus runStats(Invocation& invocation);
+ExitStatus runVerify(Invocation& invocation);
+ExitStatus runCheck(Invocation& invocation);
+ExitStatus runSchema(Invocation& invocation);
+ExitStatus runDiff(Invocation& invocation);
+ExitStatus runExport(Invocation& invocation);
+
+} // namespace tensorscope::cli

@@ -1,0 +1,68 @@
+#include "app/cli/commands.h"
+#include "app/cli/text_table.h"
+#include "model/analysis/source_report.h"
+#include "model/data/text.h"
+
+namespace tensorscope::cli {
+namespace {
+
+std::string scalarText(const std::string& key, const Json& value)
+{
+    if (value.is_number_unsigned())
+        return key == "bytes" ? humanSize(value) : grouped(value);
+    return value.is_string() ? value.get<std::string>() : value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void printTree(Terminal& terminal, const Json& json, std::size_t depth)
+{
+    for (const auto& [key, value] : json.items()) {
+        const std::string label = std::string(2 * depth, ' ') + (json.is_array() ? "-" : key + ":");
+        const bool isLeaf = !value.is_structured() || value.empty() ||
+                            (value.is_array() && std::ranges::none_of(value, &Json::is_structured));
+        terminal.printLine(isLeaf ? label + " " + scalarText(key, value) : label);
+        if (!isLeaf)
+            printTree(terminal, value, depth + 1);
+    }
+}
+
+void printFiles(Terminal& terminal, const Json& files)
+{
+    const bool hasCounts = !files.empty() && files.front().contains("records");
+    TextTable table({"file", ">size", hasCounts ? ">records" : ""});
+    for (const Json& file : files)
+        table.add({file["path"], humanSize(file["bytes"]), file.contains("records") ? grouped(file["records"]) : ""});
+    terminal.printLine("");
+    table.print(terminal);
+}
+
+} // namespace
+
+ExitStatus runInfo(Invocation& invocation)
+{
+    const Source source = invocation.find(invocation.arguments.paths, invocation.arguments.request.split);
+    const DataSet data = invocation.open(source);
+    Json json;
+    std::vector<Problem> problems;
+    if (const auto* records = std::get_if<RecordSetPtr>(&data)) {
+        problems = (*records)->buildIndex(invocation.progress).problems;
+        json = describeRecords(**records);
+    } else {
+        problems = std::get<TensorSetPtr>(data)->info().problems;
+        json = describeTensors(std::get<TensorSetPtr>(data)->info());
+    }
+    for (const Source& child : source.children)
+        json[source.kind == Source::Kind::Run ? "saves" : "splits"].push_back(nameText(child.name));
+
+    if (invocation.arguments.json) {
+        invocation.terminal.print(json);
+    } else {
+        const Json files = json["files"];
+        json.erase("files");
+        json.erase("warnings");
+        printTree(invocation.terminal, json, 0);
+        printFiles(invocation.terminal, files);
+    }
+    return invocation.report(problems);
+}
+
+} // namespace tensorscope::cli

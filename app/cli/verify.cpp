@@ -1,0 +1,40 @@
+#include "app/cli/commands.h"
+#include "model/analysis/source_report.h"
+#include "model/data/tensor_pass.h"
+#include "model/data/text.h"
+
+namespace tensorscope::cli {
+
+ExitStatus runVerify(Invocation& invocation)
+{
+    const DataSet data = invocation.openSelected();
+    ScanReport report;
+    const auto* records = std::get_if<RecordSetPtr>(&data);
+    if (records) {
+        report = checkAllRecords(**records, invocation.progress);
+    } else {
+        const TensorSet& tensors = *std::get<TensorSetPtr>(data);
+        VerifyReport verified = verifyTensors(tensors, tensors.info().allTensors(), invocation.progress);
+        report = {.intact = verified.intact.size(), .problems = std::move(verified.problems)};
+    }
+    const bool hasChecksums = std::visit([](const auto& set) { return set->info().hasChecksums; }, data);
+
+    Terminal& terminal = invocation.terminal;
+    if (invocation.arguments.json) {
+        Json problems = Json::array();
+        std::ranges::transform(report.problems, std::back_inserter(problems), problemJson);
+        terminal.print(
+            {{"ok", problems.empty()}, {"intact", report.intact}, {"checksums", hasChecksums}, {"problems", problems}});
+    } else {
+        for (const Problem& problem : report.problems)
+            terminal.printLine(problem.text());
+        terminal.printLine(
+            fmt::format("{} intact, {}.", counted(report.intact, records ? "record" : "tensor"),
+                        report.problems.empty() ? "no problems" : counted(report.problems.size(), "problem")));
+        if (!hasChecksums)
+            terminal.printLine("This format has no checksums, so only its lengths and structure were checked.");
+    }
+    return report.problems.empty() ? ExitStatus::Fine : ExitStatus::Faulty;
+}
+
+} // namespace tensorscope::cli

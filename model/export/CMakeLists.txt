@@ -1,0 +1,1 @@
+tensorscope_layer(model_export PRECOMPILED model_headers USES model_query)

@@ -1,0 +1,81 @@
+#include "model/export/delimited_text.h"
+
+#include "model/data/notation.h"
+#include "model/data/text.h"
+
+namespace tensorscope {
+
+DelimitedText::DelimitedText(const ExportOptions& options)
+    : m_delimiter(options.format == ExportFormat::Tsv ? '\t' : ','), m_rawText(options.rawText),
+      m_forTerminal(options.forTerminal)
+{
+}
+
+void DelimitedText::appendText(std::string_view bytes)
+{
+    const auto isOrdinary = [](char byte) { return byte > ',' && byte < '\x7f' && byte != ';'; };
+    if (!bytes.empty() && bytes[0] != '=' && bytes[0] != '-' && bytes[0] != '@' &&
+        std::ranges::all_of(bytes, isOrdinary)) [[likely]]
+        return m_out.append(bytes);
+    if (!isUtf8(bytes)) {
+        Buffer json;
+        notation::appendBytes(json, bytes);
+        return appendQuoted(json.view());
+    }
+    const bool wouldRun =
+        !m_rawText && !bytes.empty() && std::string_view("=+-@\t\r").find(bytes[0]) != std::string_view::npos;
+    m_defused += wouldRun ? 1 : 0;
+    if (wouldRun || m_forTerminal)
+        return appendQuoted((wouldRun ? "'" : "") + (m_forTerminal ? printable(bytes) : std::string(bytes)));
+    appendQuoted(bytes);
+}
+
+void DelimitedText::appendItem(Values values, std::size_t index)
+{
+    if (values.dtype == DType::Float32 || values.dtype == DType::Int64 || kindOf(values.dtype) < Kind::Complex)
+        return notation::appendBareItem(m_out, values, index);
+    if (!isNumeric(values.dtype))
+        return appendText(values.strings()[index]);
+    Buffer json;
+    notation::appendItem(json, values, index);
+    appendQuoted(json.view());
+}
+
+void DelimitedText::appendQuoted(std::string_view text)
+{
+    // Spreadsheets in much of the world split at semicolons. An empty string is quoted to tell it from no value.
+    const auto needsQuotes = [this](char byte) {
+        return byte == m_delimiter || byte == '"' || byte == '\n' || byte == '\r' || byte == '\t' || byte == ';';
+    };
+    if (!text.empty() && std::ranges::none_of(text, needsQuotes))
+        return m_out.append(text);
+    m_out.append('"');
+    for (std::size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
+        m_out.append(text.substr(0, quote + 1));
+        m_out.append('"');
+        text.remove_prefix(quote + 1);
+    }
+    m_out.append(text);
+    m_out.append('"');
+}
+
+void DelimitedText::endRow()
+{
+    if (m_out.size() == m_rowStart) // Readers skip a line that is blank.
+        m_out.append("\"\"");
+    m_out.append('\n');
+    m_rowStart = m_out.size();
+}
+
+void DelimitedText::appendRow(const std::vector<std::string>& texts)
+{
+    for (const std::string& text : texts) {
+        if (&text != &texts.front())
+            endCell();
+        if (!text.empty())
+            appendText(text);
+    }
+    endRow();
+}
+
+} // namespace tensorscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/data/array.h"
+#include "model/export/export_options.h"
+
+namespace tensorscope {
+
+/// Writes the cells of CSV or TSV so that they read back whole, and so that no spreadsheet runs one.
+class DelimitedText {
+public:
+    explicit DelimitedText(const ExportOptions& options);
+
+    void appendText(std::string_view bytes);
+    void appendItem(Values values, std::size_t index);
+    /// JSON, or anything else that is known to be harmless.
+    void appendQuoted(std::string_view text);
+    void endCell() { m_out.append(m_delimiter); }
+    void endRow();
+    void appendRow(const std::vector<std::string>& texts);
+
+    /// How many cells gained a leading apostrophe.
+    std::uint64_t defused() const { return m_defused; }
+    Buffer take() { return std::move(m_out); }
+    /// Says that the first row has begun in an earlier piece.
+    void continueRow() { m_rowStart = std::string_view::npos; }
+
+private:
+    Buffer m_out;
+    std::size_t m_rowStart = 0;
+    char m_delimiter;
+    bool m_rawText;
+    bool m_forTerminal;
+    std::uint64_t m_defused = 0;
+};
+
+} // namespace tensorscope

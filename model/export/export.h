@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/data/record_set.h"
+#include "model/data/tensor_set.h"
+#include "model/export/export_options.h"
+
+/// Output appears under its name only when it is complete and flushed. If these throw, for Error or Cancelled, any
+/// older file of that name is as it was and nothing is left behind.
+namespace tensorscope {
+
+ExportReport exportRecords(const RecordSet& records, const ExportOptions& options, Progress& progress);
+ExportReport exportTensors(const TensorSetPtr& tensors, const ExportOptions& options, Progress& progress);
+
+/// Writes bytes that are already in memory, with the same care.
+void saveBytes(const Path& target, std::string_view bytes, const std::vector<Path>& inputs, bool replaces);
+
+} // namespace tensorscope

@@ -1,0 +1,57 @@
+#include "model/export/export_options.h"
+
+#include "model/io/error.h"
+
+#include <absl/strings/match.h>
+
+namespace tensorscope {
+namespace {
+
+constexpr auto formatTable = std::to_array<ExportFormatTraits>({
+    {ExportFormat::Csv, "csv", ".csv", "CSV", true, true, true},
+    {ExportFormat::Tsv, "tsv", ".tsv", "TSV", true, true, true},
+    {ExportFormat::JsonLines, "jsonl", ".jsonl", "JSON Lines", true, true, true},
+    {ExportFormat::Npy, "npy", ".npy", "NumPy array", true, true, false},
+    {ExportFormat::Npz, "npz", ".npz", "NumPy archive", true, true, false},
+    {ExportFormat::TfRecord, "tfrecord", ".tfrecord", "TFRecord", true, false, false},
+    {ExportFormat::TfRecordGzip, "tfrecord.gz", ".tfrecord.gz", "TFRecord with gzip", true, false, false},
+    {ExportFormat::Files, "files", "", "Folder of files with an index", true, false, false},
+    {ExportFormat::Safetensors, "safetensors", ".safetensors", "safetensors", false, true, false},
+    {ExportFormat::Checkpoint, "checkpoint", "", "TensorFlow checkpoint", false, true, false},
+});
+
+} // namespace
+
+std::span<const ExportFormatTraits> exportFormats()
+{
+    return formatTable;
+}
+
+const ExportFormatTraits& traitsOf(ExportFormat format)
+{
+    return formatTable.at(static_cast<std::size_t>(format));
+}
+
+ExportFormat chooseFormat(const std::string& name, const Path& output)
+{
+    std::string file = output.filename();
+    if (const std::size_t plural = file.rfind(".tfrecords"); plural != std::string::npos)
+        file.erase(plural + 9, 1);
+    std::vector<std::string_view> names;
+    for (const ExportFormatTraits& traits : formatTable) {
+        const bool hasSuffix = !traits.suffix.empty() && absl::EndsWithIgnoreCase(file, std::string(traits.suffix));
+        if (name == "tfrecord" && file.ends_with(".gz"))
+            return ExportFormat::TfRecordGzip;
+        if (name.empty() ? hasSuffix : name == traits.name)
+            return traits.format;
+        names.push_back(traits.name);
+    }
+    if (name.empty() && output == "-")
+        return ExportFormat::JsonLines;
+    throw Error("{}. Choose one with --format: {}.",
+                name.empty() ? fmt::format("{}: its suffix does not say which format to write", output.string())
+                             : fmt::format("There is no format \"{}\"", name),
+                fmt::join(names, ", "));
+}
+
+} // namespace tensorscope

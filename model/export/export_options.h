@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/data/dtype.h"
+#include "model/data/problem.h"
+
+#include <vector>
+
+namespace tensorscope {
+
+enum class ExportFormat : std::uint8_t {
+    Csv,
+    Tsv,
+    JsonLines,
+    Npy,
+    Npz,
+    TfRecord,
+    TfRecordGzip,
+    Files,
+    Safetensors,
+    Checkpoint
+};
+
+struct ExportFormatTraits {
+    ExportFormat format;
+    std::string_view name;   ///< For --format.
+    std::string_view suffix; ///< Empty where the output is a folder or a prefix.
+    std::string_view title;
+    bool takesRecords;
+    bool takesTensors;
+    bool isText;
+};
+
+std::span<const ExportFormatTraits> exportFormats();
+const ExportFormatTraits& traitsOf(ExportFormat format);
+/// The format called `name`, or if that is empty the one that the suffix of `output` gives. Throws Error.
+ExportFormat chooseFormat(const std::string& name, const Path& output);
+
+struct ExportOptions {
+    Path output; ///< "-" is standard output.
+    ExportFormat format = ExportFormat::JsonLines;
+    bool replaces = false;
+    bool skipsDamaged = false;
+    bool rawText = false;     ///< Leaves text as it is that a spreadsheet would run.
+    bool forTerminal = false; ///< Escapes control characters.
+    std::uint32_t shards = 0;
+    std::optional<DType> floatType;
+};
+
+struct ExportReport {
+    /// What was left out for damage. Unless that was allowed, nothing has been written.
+    std::vector<Problem> problems;
+    bool isWritten = false;
+    std::uint64_t count = 0; ///< Of records or tensors.
+    /// What the format could not hold as it was.
+    std::vector<std::string> notes;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,90 @@
+#include "model/analysis/content/content_kind.h"
+#include "model/export/record_table.h"
+#include "model/export/safe_names.h"
+#include "model/export/writers.h"
+
+#include <deque>
+
+namespace tensorscope {
+namespace {
+
+struct FileToWrite {
+    std::string name;
+    std::string bytes;
+};
+
+/// A batch in which each bytes value is replaced by the name of its file.
+Batch withFileNames(Batch batch, const std::map<std::string, std::string>& stems, std::deque<FileToWrite>& files)
+{
+    for (std::shared_ptr<const Column>& column : batch.columns) {
+        if (column->dtype() != DType::String)
+            continue;
+        auto names = std::make_shared<Column>(column->key());
+        for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
+            const Array array = column->array(cell);
+            for (std::size_t i = 0; i < array.values.size; ++i) {
+                const std::string_view bytes = array.values.strings()[i];
+                const std::string name =
+                    fmt::format("{:08}-{}{}.{}", batch.records[column->rowOf(cell)].number, stems.at(column->name()),
+                                array.values.size > 1 ? fmt::format("@{}", i) : "", contentOf(bytes).extension);
+                names->items().append(
+                    bytesOf(std::string_view(files.emplace_back(FileToWrite{name, std::string(bytes)}).name)));
+            }
+            names->endCell(column->rowOf(cell), array.layout);
+        }
+        column = std::move(names);
+    }
+    return batch;
+}
+
+std::shared_ptr<Column> numberColumn(const ColumnKey& key, const Batch& batch)
+{
+    auto column = std::make_shared<Column>(key);
+    for (Row row = 0; row < batch.size(); ++row) {
+        column->items().append(bytesOf(batch.records[row].number));
+        column->endCell(row);
+    }
+    return column;
+}
+
+} // namespace
+
+void writeRecordFolder(const RecordSet& records, ExportJob& job)
+{
+    const Path& folder = job.options.output;
+    job.output->createFolder(folder);
+    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress);
+    job.accept(profile.report);
+
+    SafeNames safeNames(SafeNames::Slashes::Replace);
+    std::map<std::string, std::string> stems;
+    for (const std::string& name : profile.names())
+        stems[name] = safeNames.take(name);
+    ColumnKey numberKey{"record", DType::UInt64};
+    while (stems.contains(numberKey.name))
+        numberKey.name += '_';
+    profile.columns.insert(profile.columns.begin(), {numberKey});
+
+    const RecordTable table(profile.columns, job);
+    FileSink index = job.output->create(folder / "index.csv");
+    index.write(table.header().view());
+    const auto work = [&](const Batch& batch) {
+        const auto files = std::make_shared<std::deque<FileToWrite>>();
+        Batch listed = withFileNames(batch, stems, *files);
+        listed.columns.push_back(numberColumn(numberKey, batch));
+        return [&, files, rows = table.rows(listed)] {
+            for (const FileToWrite& file : *files) {
+                FileSink sink = job.output->create(folder / file.name);
+                sink.write(file.bytes);
+                sink.close();
+                job.progress.throwIfCancelled();
+            }
+            index.write(rows.view());
+            return true;
+        };
+    };
+    job.accept(records.scan({}, work, job.progress));
+    index.close();
+}
+
+} // namespace tensorscope

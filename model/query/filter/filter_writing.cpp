@@ -1,0 +1,100 @@
+#include "model/query/filter/filter_writing.h"
+
+#include "model/analysis/checks/finding.h"
+#include "model/data/notation.h"
+#include "model/query/filter/evaluator.h"
+
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+std::string subjectOf(const std::string& column, Measure measure)
+{
+    const std::string name = filterName(column);
+    return measure == Measure::Values ? name
+                                      : fmt::format("{}({})", measure == Measure::Lengths ? "len" : "size", name);
+}
+
+/// A filter rounds its numbers to the column's type, which can move one across an edge. So the edge is rounded here,
+/// and the comparison chosen to keep the same values on each side.
+std::string boundOf(const std::string& subject, DType dtype, Number edge, bool isLower, bool includesEdge)
+{
+    const Number nearest = isInteger(dtype) ? std::round(edge) : roundedToType(edge, static_cast<double>(edge), dtype);
+    const bool includes = nearest == edge ? includesEdge : (nearest > edge) == isLower;
+    const bool fitsType = isFloat(dtype) && std::abs(nearest) <= std::numeric_limits<float>::max();
+    const std::string number = isInteger(dtype) ? fmt::format("{:.0f}", nearest + 0)
+                                                : notation::numberText(nearest, fitsType ? dtype : DType::Float64);
+    return fmt::format("{} {}{} {}", subject, isLower ? '>' : '<', includes ? "=" : "", number);
+}
+
+} // namespace
+
+std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last)
+{
+    const std::string subject = subjectOf(column.name, measure);
+    const DType dtype = measure == Measure::Values ? column.dtype : DType::Int64;
+    const int bins = static_cast<int>(histogram.counts.size());
+    std::vector<std::string> tests;
+    if (first >= 0)
+        tests.push_back(boundOf(subject, dtype, histogram.edge(first), true, first < bins || !histogram.holdsLastEdge));
+    if (last < bins)
+        tests.push_back(
+            boundOf(subject, dtype, histogram.edge(last + 1), false, last == bins - 1 && histogram.holdsLastEdge));
+    if ((first < 0 || last >= bins) && !isInteger(dtype))
+        tests.push_back(fmt::format("not isinf({0}) and not isnan({0})", subject));
+    if (measure == Measure::Lengths || tests.empty())
+        tests.push_back(fmt::format("not missing({})", filterName(column.name)));
+    const std::string all = fmt::format("{}", fmt::join(tests, " and "));
+    return measure == Measure::Lengths || tests.size() == 1 ? all : fmt::format("any({})", all);
+}
+
+std::string filterForItem(const std::string& column, Values values, std::size_t index)
+{
+    const std::string name = filterName(column);
+    if (values.dtype == DType::String)
+        return fmt::format("{} == {}", name, filterString(values.strings()[index]));
+    const Number value = numberAt(values, index);
+    if (std::isinf(value))
+        return fmt::format("any(isinf({0}) and {0} {1} 0)", name, value > 0 ? '>' : '<');
+    return std::isnan(value) ? fmt::format("isnan({})", name)
+                             : fmt::format("{} == {}", name, notation::numberText(value, values.dtype));
+}
+
+std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value)
+{
+    const std::string subject = subjectOf(column.name, measure);
+    if (measure != Measure::Values || column.dtype != DType::String)
+        return fmt::format("{} == {:.0f}", subject, value.number);
+    if (value.size == value.text.size())
+        return fmt::format("{} == {}", subject, filterString(value.text));
+    // Only the start of a long value is kept, so this is what can be said of it.
+    return fmt::format("any(size({0}) == {1} and {0} >= {2} and {0} < {3})", subject, value.size,
+                       filterString(value.text), filterString(value.text + "\xff\xff\xff\xff"));
+}
+
+std::string filterForRecords(std::span<const RecordRange> ranges)
+{
+    std::vector<RecordNumber> singles;
+    std::vector<std::string> tests;
+    for (const RecordRange& range : ranges) {
+        if (range.end - range.first == 1)
+            singles.push_back(range.first);
+        else
+            tests.push_back(fmt::format("row() >= {} and row() < {}", range.first, range.end));
+    }
+    if (!singles.empty() || tests.empty())
+        tests.push_back(fmt::format("row() in ({})", fmt::join(singles, ", ")));
+    return fmt::format("{}", fmt::join(tests, " or "));
+}
+
+std::string bothFilters(const std::string& first, const std::string& second)
+{
+    const auto enclosed = [](const std::string& filter) {
+        return filter.find("or") == std::string::npos && filter.find("||") == std::string::npos ? filter
+                                                                                                : "(" + filter + ")";
+    };
+    return first.empty() || second.empty() ? first + second : enclosed(first) + " and " + enclosed(second);
+}
+
+} // namespace tensorscope

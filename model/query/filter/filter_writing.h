@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/analysis/records/record_statistics.h"
+#include "model/data/row_set.h"
+
+/// Filters for what the user points at.
+namespace tensorscope {
+
+/// Selects exactly the records with a value that is counted in bins `first` to `last`. Bin -1 is what lies below the
+/// histogram, and the bin after its last is what lies above.
+std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last);
+
+std::string filterForItem(const std::string& column, Values values, std::size_t index);
+std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value);
+
+/// `ranges` must be in order.
+std::string filterForRecords(std::span<const RecordRange> ranges);
+
+/// Either may be empty.
+std::string bothFilters(const std::string& first, const std::string& second);
+
+} // namespace tensorscope

@@ -1,0 +1,85 @@
+#include "model/query/tensor_selection.h"
+
+namespace tensorscope {
+namespace {
+
+constexpr std::size_t columnsWithoutStatistics = 7;
+
+template <typename T>
+Array oneItem(DType dtype, T value)
+{
+    return Array{valuesOf(dtype, std::span<const T>(&value, 1)), Layout::list(1), nullptr}.detached();
+}
+
+/// In the tensor's own precision, so that a figure compares equal to how it is printed.
+Array oneNumber(Number value, DType dtype)
+{
+    return withWorkingType(dtype, [value]<typename T>(T) { return oneItem(dtypeOf<T>(), static_cast<T>(value)); });
+}
+
+std::optional<Array> figureOf(std::string_view key, const TensorInfo& tensor, const TensorStatistics* statistics)
+{
+    if (key == "name" || key == "readable_name" || key == "dtype" || key == "role")
+        return Array::ofStrings({key == "name"    ? tensor.name
+                                 : key == "dtype" ? dtypeName(tensor.dtype)
+                                 : key == "role"  ? std::string(roleName(tensor.role))
+                                                  : tensor.label()},
+                                {1});
+    if (key == "shape")
+        return Array{valuesOf<std::int64_t>(DType::Int64, tensor.shape), Layout::list(tensor.shape.size()), nullptr};
+    if (key == "bytes" || key == "values")
+        return oneItem(DType::UInt64, key == "bytes" ? tensor.bytes : tensor.items());
+    if (!statistics || !statistics->summary.numbers)
+        return std::nullopt;
+    const NumberFigures& numbers = *statistics->summary.numbers;
+    if (key == "nan" || key == "inf" || key == "zeros")
+        return oneItem(DType::UInt64, key == "nan" ? numbers.nan : key == "inf" ? numbers.infinite : numbers.zeros);
+    if (numbers.finite == 0)
+        return std::nullopt;
+    if (key == "min" || key == "max")
+        return oneNumber(key == "min" ? numbers.min : numbers.max, tensor.dtype);
+    return oneNumber(key == "mean" ? numbers.mean : key == "std" ? numbers.deviation : numbers.norm, DType::Float64);
+}
+
+} // namespace
+
+const std::vector<std::string>& tensorFilterColumns()
+{
+    static const std::vector<std::string> names = {"name",  "readable_name", "dtype", "role", "shape",
+                                                   "bytes", "values",        "nan",   "inf",  "zeros",
+                                                   "min",   "max",           "mean",  "std",  "norm"};
+    return names;
+}
+
+bool needsStatistics(const Filter& filter)
+{
+    const std::span figures = std::span(tensorFilterColumns()).subspan(columnsWithoutStatistics);
+    return std::ranges::find_first_of(filter.columns(), figures) != filter.columns().end();
+}
+
+std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,
+                                    const std::function<const TensorStatistics*(TensorId)>& statisticsOf)
+{
+    filter.requireColumnsAmong(tensorFilterColumns());
+    Batch batch;
+    std::map<ColumnKey, std::shared_ptr<Column>> columns;
+    for (const TensorId id : ids) {
+        for (const std::string& key : filter.columns()) {
+            const std::optional<Array> figure = figureOf(key, tensors.tensors[id], statisticsOf(id));
+            if (!figure)
+                continue;
+            std::shared_ptr<Column>& column = columns[{key, figure->dtype()}];
+            if (!column)
+                batch.columns.push_back(column = std::make_shared<Column>(ColumnKey{key, figure->dtype()}));
+            column->addCell(batch.size(), *figure);
+            batch.owners.push_back(figure->owner);
+        }
+        batch.records.push_back({.number = id});
+    }
+    std::vector<TensorId> hits;
+    for (const Row row : filter.select(batch))
+        hits.push_back(ids[row]);
+    return hits;
+}
+
+} // namespace tensorscope
