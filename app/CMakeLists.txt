@@ -1,4 +1,9 @@
 add_subdirectory(cli)
+add_subdirectory(window)
 
 add_executable(tscope tscope_main.cpp)
 target_link_libraries(tscope PRIVATE cli)
+
+add_executable(tensorscope tensorscope_main.cpp)
+target_link_libraries(tensorscope PRIVATE window)
+target_compile_definitions(tensorscope PRIVATE TENSORSCOPE_VERSION="${PROJECT_VERSION}")

@@ -19,4 +19,4 @@ foreach(module libisal libxxhash re2 sndfile)
 endforeach()
 
 # oneTBB has a function called emit.
-add_compile_definitions(QT_NO_KEYWORDS QCUSTOMPLOT_USE_LIBRARY)
+add_compile_definitions(QT_NO_EMIT QCUSTOMPLOT_USE_LIBRARY)

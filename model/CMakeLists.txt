@@ -4,6 +4,9 @@ set(TENSORSCOPE_COMMON_HEADERS
     CACHE INTERNAL "")
 tensorscope_precompiled(model_headers HEADERS ${TENSORSCOPE_COMMON_HEADERS} USES fmt::fmt)
 
-foreach(layer io data formats analysis query export)
+tensorscope_precompiled(qt_headers HEADERS ${TENSORSCOPE_COMMON_HEADERS} <QAbstractItemModel> <QImage> <QTimer>
+                        USES fmt::fmt Qt6::Gui)
+
+foreach(layer io data formats analysis query export loader items)
     add_subdirectory(${layer})
 endforeach()

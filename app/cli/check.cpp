@@ -57,8 +57,8 @@ ExitStatus checkAllSteps(Invocation& invocation)
         const Json place = {{"checkpoint", nameText(save.name)}, {run.hasSteps ? "step" : "save_number", save.step}};
         saves.push_back(place);
         saves.back()["non_finite"] = own.nonFinite;
-        for (const auto& [name, count] : own.worse)
-            saves.back()["rises_in"].push_back(nameText(name));
+        for (const TensorId id : own.worse)
+            saves.back()["rises_in"].push_back(nameText(save.tensors->tensor(id).name));
         for (const Finding& finding : own.report.findings) {
             all.findings.push_back(finding);
             findings.push_back(findingJson(finding));

@@ -1,26 +1,19 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
 #include "model/analysis/source_report.h"
+#include "model/data/notation.h"
 #include "model/data/text.h"
 
 namespace tensorscope::cli {
 namespace {
 
-std::string scalarText(const std::string& key, const Json& value)
-{
-    if (value.is_number_unsigned())
-        return key == "bytes" ? humanSize(value) : grouped(value);
-    return value.is_string() ? value.get<std::string>() : value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 void printTree(Terminal& terminal, const Json& json, std::size_t depth)
 {
     for (const auto& [key, value] : json.items()) {
-        const std::string label = std::string(2 * depth, ' ') + (json.is_array() ? "-" : key + ":");
-        const bool isLeaf = !value.is_structured() || value.empty() ||
-                            (value.is_array() && std::ranges::none_of(value, &Json::is_structured));
-        terminal.printLine(isLeaf ? label + " " + scalarText(key, value) : label);
-        if (!isLeaf)
+        const std::string text = notation::jsonForPeople(key, value);
+        terminal.printLine(std::string(2 * depth, ' ') + (json.is_array() ? "-" : key + ":") +
+                           (text.empty() ? "" : " ") + text);
+        if (!notation::isShortJson(value))
             printTree(terminal, value, depth + 1);
     }
 }

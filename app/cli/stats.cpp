@@ -8,11 +8,11 @@
 namespace tensorscope::cli {
 namespace {
 
-std::string sparkline(const Histogram& histogram)
+std::string sparkline(const Summary& summary)
 {
     constexpr std::array bars = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     std::string line;
-    for (const float height : barHeights(histogram, 16))
+    for (const float height : barHeights(summary, 16))
         line += bars.at(static_cast<std::size_t>(std::ceil(height * 8)));
     return line;
 }
@@ -23,9 +23,7 @@ void addFigures(std::vector<std::string>& row, const Summary& summary, const IdN
          {Figure::Min, Figure::Max, Figure::Mean, Figure::Deviation, Figure::Nan, Figure::Infinite, Figure::Distinct})
         row.push_back(figureText(summary, figure));
     const bool isCategorical = summary.counts && (!summary.numbers || names);
-    row.push_back(isCategorical     ? commonestText(summary, names)
-                  : summary.numbers ? sparkline(summary.numbers->picture())
-                                    : "");
+    row.push_back(isCategorical ? commonestText(summary, names) : sparkline(summary));
 }
 
 ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)

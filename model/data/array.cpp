@@ -95,6 +95,32 @@ Array Array::ofStrings(const std::vector<std::string>& strings, Shape shape, DTy
     return array;
 }
 
+Shape SparseIndex::positionOf(std::size_t value) const
+{
+    const std::span position = std::span(indices).subspan(value * denseShape.size(), denseShape.size());
+    return {position.begin(), position.end()};
+}
+
+Array Array::row(std::size_t index) const
+{
+    Layout inner{.shape = layout.shape};
+    auto first = static_cast<std::int64_t>(index);
+    std::int64_t end = first + 1;
+    for (const std::vector<std::int64_t>& level : layout.splits) {
+        if (&level != &layout.splits.front()) {
+            for (std::int64_t& split : inner.splits.emplace_back(level.begin() + first, level.begin() + end + 1))
+                split -= level[first];
+        }
+        first = level[first];
+        end = level[end];
+    }
+    const std::size_t rowItems = layout.shape[0] == 0 ? 0 : values.size / layout.shape[0];
+    inner.shape[0] = end - first;
+    if (layout.splits.empty())
+        inner.shape.erase(inner.shape.begin());
+    return {values.slice(first * rowItems, (end - first) * rowItems), std::move(inner), owner};
+}
+
 Array Array::detached() const
 {
     Buffer items;

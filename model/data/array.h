@@ -53,6 +53,8 @@ Values valuesOf(DType dtype, std::span<const T> items)
 struct SparseIndex {
     std::vector<std::int64_t> indices; ///< [values, rank]
     Shape denseShape;
+
+    Shape positionOf(std::size_t value) const;
 };
 
 /// How flat values are arranged.
@@ -79,6 +81,8 @@ struct Array {
     /// Takes over `items`. `strings` owns what string items point to.
     static Array owning(DType dtype, Shape shape, Buffer items, std::shared_ptr<const void> strings = {});
     static Array ofStrings(const std::vector<std::string>& strings, Shape shape, DType dtype = DType::String);
+    /// One row of the outermost axis, which shares these values.
+    Array row(std::size_t index) const;
     /// A copy that depends on nothing else.
     Array detached() const;
 };

@@ -11,6 +11,12 @@ Row Batch::intactCount() const
     return static_cast<Row>(std::ranges::count(records, false, &RecordOrigin::damaged));
 }
 
+std::string Batch::damageOf(Row row) const
+{
+    const auto problem = std::ranges::find(problems, std::optional(records[row].number), &Problem::record);
+    return problem == problems.end() ? std::string() : problem->message;
+}
+
 const Column* Batch::find(std::string_view name) const
 {
     const auto found = std::ranges::find(columns, name, &Column::name);
@@ -86,9 +92,7 @@ Record Record::copyOf(const Batch& batch, Row row)
             record.cells.push_back({column->name(), column->array(*cell).detached()});
     }
     std::ranges::stable_sort(record.cells, naturalLess, &NamedArray::name);
-    const auto problem = std::ranges::find(batch.problems, std::optional(record.origin.number), &Problem::record);
-    if (problem != batch.problems.end())
-        record.damage = problem->message;
+    record.damage = batch.damageOf(row);
     return record;
 }
 

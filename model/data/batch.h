@@ -26,6 +26,8 @@ struct Batch {
 
     Row size() const { return static_cast<Row>(records.size()); }
     Row intactCount() const;
+    /// Empty unless the row is damaged.
+    std::string damageOf(Row row) const;
     /// The first column of that name.
     const Column* find(std::string_view name) const;
     /// The cell of that name in a row, whatever its type.

@@ -215,6 +215,19 @@ Json bytesJson(std::string_view bytes)
     return isUtf8(bytes) ? Json(bytes) : Json{{"base64", absl::Base64Escape({bytes.data(), bytes.size()})}};
 }
 
+bool isShortJson(const Json& json)
+{
+    return !json.is_structured() || json.empty() ||
+           (json.is_array() && json.size() <= 16 && std::ranges::all_of(json, &Json::is_number));
+}
+
+std::string jsonForPeople(std::string_view key, const Json& json)
+{
+    if (json.is_number_unsigned())
+        return key == "bytes" ? humanSize(json) : grouped(json);
+    return json.is_string() ? json.get<std::string>() : isShortJson(json) ? dump(json) : std::string();
+}
+
 std::string dump(const Json& json, int indent)
 {
     return json.dump(indent, ' ', true, Json::error_handler_t::replace);

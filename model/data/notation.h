@@ -26,6 +26,11 @@ std::string numberText(Number value, DType dtype);
 Json numberJson(Number value, DType dtype);
 Json bytesJson(std::string_view bytes);
 
+/// Whether a value fits on a line: a scalar, or a list of them.
+bool isShortJson(const Json& json);
+/// Such a value as people read it, sizes and counts included; empty for any other.
+std::string jsonForPeople(std::string_view key, const Json& json);
+
 /// A report as text. It is safe on a terminal, and does not fail on bytes that are not UTF-8.
 std::string dump(const Json& json, int indent = -1);
 

@@ -38,6 +38,13 @@ void RowSet::addRange(RecordNumber first, RecordNumber end)
     }
 }
 
+RowSet RowSet::detached() const
+{
+    RowSet copy;
+    *copy.m_bitmaps = *m_bitmaps;
+    return copy;
+}
+
 bool RowSet::contains(RecordNumber number) const
 {
     const std::vector<Roaring>& parts = m_bitmaps->parts;

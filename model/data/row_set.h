@@ -17,6 +17,9 @@ public:
     /// Adds `first` up to but not including `end`.
     void addRange(RecordNumber first, RecordNumber end);
 
+    /// A copy that shares nothing, for another thread.
+    RowSet detached() const;
+
     bool contains(RecordNumber number) const;
     std::uint64_t size() const;
     bool empty() const { return size() == 0; }

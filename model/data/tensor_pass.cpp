@@ -75,6 +75,18 @@ void forEachTensor(const TensorSet& tensors, std::span<const TensorId> ids, Prog
     });
 }
 
+void suspectMixedSaves(const TensorSetInfo& tensors, std::size_t checked, std::vector<Problem>& problems)
+{
+    // A tensor that is wrong in itself has an offset. One whose file is missing or cut has none.
+    const auto failed = static_cast<std::size_t>(
+        std::ranges::count_if(problems, [](const Problem& problem) { return problem.tensor && problem.offset; }));
+    if (tensors.files.size() > 1 && failed >= 2 && failed * 10 >= checked * 6) {
+        problems.push_back({.file = tensors.path,
+                            .message = "nearly every checksum fails: the index and the data files probably come from "
+                                       "different saves. Copy them again, together."});
+    }
+}
+
 VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> ids, Progress& progress)
 {
     std::vector<std::optional<Problem>> results(ids.size());
@@ -87,13 +99,7 @@ VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> i
         else
             report.intact.push_back(ids[i]);
     }
-    const std::size_t failed = ids.size() - report.intact.size();
-    if (tensors.info().files.size() > 1 && tensors.info().problems.empty() && failed >= 3 &&
-        failed * 10 >= ids.size() * 7) {
-        report.problems.push_back({.file = tensors.info().path,
-                                   .message = "nearly every tensor fails: the index and the data files probably come "
-                                              "from different saves. Copy them again, together."});
-    }
+    suspectMixedSaves(tensors.info(), ids.size(), report.problems);
     return report;
 }
 

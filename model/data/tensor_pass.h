@@ -45,6 +45,9 @@ struct VerifyReport {
     std::vector<Problem> problems; ///< The set's own first.
 };
 
+/// Adds the likeliest cause to `problems` if nearly all of the tensors that were checked have one.
+void suspectMixedSaves(const TensorSetInfo& tensors, std::size_t checked, std::vector<Problem>& problems);
+
 VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> ids, Progress& progress);
 
 } // namespace tensorscope

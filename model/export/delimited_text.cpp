@@ -3,6 +3,8 @@
 #include "model/data/notation.h"
 #include "model/data/text.h"
 
+#include <cmath>
+
 namespace tensorscope {
 
 DelimitedText::DelimitedText(const ExportOptions& options)
@@ -22,11 +24,10 @@ void DelimitedText::appendText(std::string_view bytes)
         notation::appendBytes(json, bytes);
         return appendQuoted(json.view());
     }
-    const bool wouldRun =
-        !m_rawText && !bytes.empty() && std::string_view("=+-@\t\r").find(bytes[0]) != std::string_view::npos;
-    m_defused += wouldRun ? 1 : 0;
-    if (wouldRun || m_forTerminal)
-        return appendQuoted((wouldRun ? "'" : "") + (m_forTerminal ? printable(bytes) : std::string(bytes)));
+    const bool defuses = !m_rawText && wouldRun(bytes);
+    m_defused += defuses ? 1 : 0;
+    if (defuses || m_forTerminal)
+        return appendQuoted((defuses ? "'" : "") + (m_forTerminal ? printable(bytes) : std::string(bytes)));
     appendQuoted(bytes);
 }
 
@@ -39,6 +40,12 @@ void DelimitedText::appendItem(Values values, std::size_t index)
     Buffer json;
     notation::appendItem(json, values, index);
     appendQuoted(json.view());
+}
+
+void DelimitedText::appendNumber(Number number)
+{
+    const bool isWhole = number == std::floor(number) && std::abs(number) <= 0x1p64L;
+    m_out.append(isWhole ? fmt::format("{:.0f}", number) : notation::numberText(number, DType::Float64));
 }
 
 void DelimitedText::appendQuoted(std::string_view text)
@@ -67,13 +74,15 @@ void DelimitedText::endRow()
     m_rowStart = m_out.size();
 }
 
-void DelimitedText::appendRow(const std::vector<std::string>& texts)
+void DelimitedText::appendRow(const std::vector<std::string>& texts, std::initializer_list<Number> numbers)
 {
-    for (const std::string& text : texts) {
-        if (&text != &texts.front())
+    for (std::size_t i = 0; i < texts.size() + numbers.size(); ++i) {
+        if (i > 0)
             endCell();
-        if (!text.empty())
-            appendText(text);
+        if (i >= texts.size())
+            appendNumber(std::data(numbers)[i - texts.size()]);
+        else if (!texts[i].empty())
+            appendText(texts[i]);
     }
     endRow();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/array.h"
+#include "model/data/numbers.h"
 #include "model/export/export_options.h"
 
 namespace tensorscope {
@@ -12,11 +12,18 @@ public:
 
     void appendText(std::string_view bytes);
     void appendItem(Values values, std::size_t index);
+    void appendNumber(Number number);
     /// JSON, or anything else that is known to be harmless.
     void appendQuoted(std::string_view text);
     void endCell() { m_out.append(m_delimiter); }
     void endRow();
-    void appendRow(const std::vector<std::string>& texts);
+    /// A whole row: the texts, then the numbers.
+    void appendRow(const std::vector<std::string>& texts, std::initializer_list<Number> numbers = {});
+
+    static bool wouldRun(std::string_view text)
+    {
+        return !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
+    }
 
     /// How many cells gained a leading apostrophe.
     std::uint64_t defused() const { return m_defused; }

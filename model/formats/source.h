@@ -34,11 +34,13 @@ struct Source {
     /// What names just this to tscope, with `split`.
     std::vector<Path> paths;
     std::string split;
+    bool needsSplit = false; ///< Whether `paths` hold other splits too.
     std::function<DataSet(const DecodeAs&)> open;
     std::vector<Source> children;
     /// Set where the files may be pooled with others of the same kind.
     std::vector<Path> files;
-    /// For a run, the event files beside it.
+    /// For a run, the name of the save that it opens as, and the event files beside it.
+    std::string newest;
     std::shared_ptr<const Source> log;
 };
 

@@ -14,6 +14,7 @@ struct Finding {
     Severity severity = Severity::Warning;
     std::string column;
     std::string tensor;
+    std::string tensorLabel;
     std::uint64_t count = 0; ///< Of records, or of a tensor's values.
     RowSet records;
     std::string where; ///< A filter that selects them all.

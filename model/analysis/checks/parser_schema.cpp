@@ -83,8 +83,7 @@ ParserSchema ParserSchema::infer(const RecordSetInfo& info, const DataSetProfile
     }
     for (const auto& [name, columns] : byName) {
         const auto isTyped = [](const ColumnProfile* column) { return column->key.dtype != DType::Untyped; };
-        ColumnProfile usual = **std::ranges::max_element(
-            columns, {}, [&](const ColumnProfile* column) { return std::pair(isTyped(column), column->present); });
+        ColumnProfile usual = **std::ranges::max_element(columns, {}, &ColumnProfile::weight);
         if (std::ranges::count_if(columns, isTyped) > 1)
             schema.warnings.push_back(
                 fmt::format("\"{}\" has more than one type. TensorFlow will reject the records in which it is not {}.",

@@ -133,8 +133,8 @@ private:
     void expectOf(const std::string& name, const std::vector<ColumnCensus>& types, bool mayVary)
     {
         const auto isTyped = [](const ColumnCensus& census) { return census.profile.key.dtype != DType::Untyped; };
-        const ColumnCensus& usual = *std::ranges::max_element(
-            types, {}, [&](const ColumnCensus& census) { return std::pair(isTyped(census), census.profile.present); });
+        const ColumnCensus& usual =
+            *std::ranges::max_element(types, {}, [](const ColumnCensus& census) { return census.profile.weight(); });
         const ColumnProfile& profile = usual.profile;
         const DType dtype = profile.key.dtype;
         const std::string quoted = filterName(name);

@@ -1,6 +1,7 @@
 #include "model/analysis/checks/tensor_checks.h"
 
 #include "model/analysis/tensors/tensor_search.h"
+#include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
 #include <cmath>
@@ -16,6 +17,7 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
     const auto add = [&](std::string kind, std::uint64_t count, std::string message) -> Finding& {
         return findings.emplace_back(Finding{.id = std::move(kind),
                                              .tensor = tensor.name,
+                                             .tensorLabel = tensor.label(),
                                              .count = count,
                                              .where = "name == " + filterString(tensor.name),
                                              .message = std::move(message)});
@@ -50,17 +52,25 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
 
 } // namespace
 
-CheckReport checkTensors(const TensorSet& tensors, std::span<const TensorStatistics> statistics, Progress& progress)
+CheckReport checkTensors(const TensorSet& tensors, const std::function<const TensorStatistics&(TensorId)>& statisticsOf,
+                         Progress& progress)
 {
     CheckReport report{.problems = tensors.info().problems};
-    for (TensorId id = 0; id < statistics.size(); ++id) {
-        if (const std::optional<Problem>& problem = statistics[id].problem)
+    for (const TensorId id : tensors.info().allTensors()) {
+        if (const std::optional<Problem>& problem = statisticsOf(id).problem)
             report.problems.push_back(*problem);
-        else if (const std::optional<NumberFigures>& numbers = statistics[id].summary.numbers)
+        else if (const std::optional<NumberFigures>& numbers = statisticsOf(id).summary.numbers)
             checkTensor(tensors, id, *numbers, progress, report.findings);
     }
+    suspectMixedSaves(tensors.info(), tensors.info().tensors.size(), report.problems);
     sortFindings(report.findings);
     return report;
+}
+
+CheckReport checkTensors(const TensorSet& tensors, const std::vector<TensorStatistics>& statistics, Progress& progress)
+{
+    return checkTensors(
+        tensors, [&statistics](TensorId id) -> const TensorStatistics& { return statistics[id]; }, progress);
 }
 
 } // namespace tensorscope

@@ -5,7 +5,9 @@
 
 namespace tensorscope {
 
-/// What is wrong with tensors whose statistics are known, one for each. It reads only to find where a bad value is.
-CheckReport checkTensors(const TensorSet& tensors, std::span<const TensorStatistics> statistics, Progress& progress);
+/// What is wrong with tensors whose statistics are known. It reads only to find where a bad value is.
+CheckReport checkTensors(const TensorSet& tensors, const std::function<const TensorStatistics&(TensorId)>& statisticsOf,
+                         Progress& progress);
+CheckReport checkTensors(const TensorSet& tensors, const std::vector<TensorStatistics>& statistics, Progress& progress);
 
 } // namespace tensorscope

@@ -114,6 +114,15 @@ Picture pictureOfArray(const Array& array, QSize bounds)
             size};
 }
 
+void enlarge(Picture& picture, QSize bounds)
+{
+    const QSize size = picture.image.size().scaled(bounds, Qt::KeepAspectRatio);
+    if (!picture.image.isNull() && size.width() > picture.image.width())
+        picture.image = picture.image.scaled(size, Qt::IgnoreAspectRatio,
+                                             size.width() >= 3 * picture.image.width() ? Qt::FastTransformation
+                                                                                       : Qt::SmoothTransformation);
+}
+
 std::optional<Picture> pictureInCell(const Array& cell, QSize bounds)
 {
     if (isPictureShaped(cell))

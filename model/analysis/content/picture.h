@@ -26,6 +26,9 @@ bool isPictureShaped(const Array& array);
 /// Values from 0 to 255, or 0 to 1 for floats, are shown as they are. Any other range is stretched to fit.
 Picture pictureOfArray(const Array& array, QSize bounds = {});
 
+/// Scales a small picture up to fit, keeping its pixels sharp where they come out large.
+void enlarge(Picture& picture, QSize bounds);
+
 /// The first picture in a cell, be it encoded or an array.
 std::optional<Picture> pictureInCell(const Array& cell, QSize bounds = {});
 

@@ -44,6 +44,8 @@ struct ColumnProfile {
     std::uint64_t stringBytes = 0;
     bool hasTrailingZeroByte = false;
 
+    /// Of the profiles of one name, the greatest by this is its usual type.
+    std::pair<bool, std::uint64_t> weight() const { return {key.dtype != DType::Untyped, present}; }
     /// "3", "1 to 9" or "[28, 28]".
     std::string lengthText() const;
     void add(const Column& column);

@@ -92,12 +92,9 @@ double distanceOf(const Summary& a, const Summary& b)
 void addColumns(Side& side, std::optional<ColumnStatistics> ColumnChange::* member,
                 std::map<std::string, ColumnChange>& changes)
 {
-    const auto weight = [](const ColumnStatistics& column) {
-        return std::pair(column.profile.key.dtype != DType::Untyped, column.profile.present);
-    };
     for (ColumnStatistics& column : side.statistics.columns) {
         std::optional<ColumnStatistics>& kept = changes[column.profile.key.name].*member;
-        if (!kept || weight(column) > weight(*kept))
+        if (!kept || column.profile.weight() > kept->profile.weight())
             kept = std::move(column);
     }
 }

@@ -84,8 +84,8 @@ std::string RunHealth::verdict(const Run& run) const
     const Save& save = run.saves[*firstWorse];
     const auto& worse = saves[*firstWorse].worse;
     std::vector<std::string> names;
-    for (const auto& [name, count] : std::span(worse).first(std::min(named, worse.size())))
-        names.push_back(printable(save.tensors->tensor(save.tensors->info().find(name).value_or(0)).label()));
+    for (const TensorId id : std::span(worse).first(std::min(named, worse.size())))
+        names.push_back(printable(save.tensors->tensor(id).label()));
     return fmt::format("NaN or infinity first {} at {} {} ({}), in {}{}.",
                        saves[*firstWorse - (*firstWorse > 0 ? 1 : 0)].nonFinite > 0 && *firstWorse > 0 ? "rises"
                                                                                                        : "appears",
@@ -113,11 +113,10 @@ RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(
             const std::string& name = save.tensors->tensor(id).name;
             own.nonFinite += count;
             if (count > std::exchange(before[name], count))
-                own.worse.emplace_back(name, count);
+                own.worse.push_back(id);
         }
-        std::ranges::stable_partition(own.worse, [&](const auto& entry) {
-            return save.tensors->tensor(save.tensors->info().find(entry.first).value_or(0)).role == Role::Weight;
-        });
+        std::ranges::stable_partition(own.worse,
+                                      [&](TensorId id) { return save.tensors->tensor(id).role == Role::Weight; });
         // A mask of infinities that was there from the start does not hide a later rise.
         if (!own.worse.empty() && health.firstWorse.value_or(0) == 0)
             health.firstWorse = health.saves.size() - 1;

@@ -28,8 +28,8 @@ struct Run {
 /// The non-finite values in one save.
 struct SaveHealth {
     std::uint64_t nonFinite = 0;
-    /// The tensors that have more of them than in the save before, with how many they have.
-    std::vector<std::pair<std::string, std::uint64_t>> worse;
+    /// The tensors that have more of them than in the save before, weights first.
+    std::vector<TensorId> worse;
     CheckReport report;
 };
 

@@ -53,8 +53,11 @@ Histogram Histogram::fromBuckets(std::span<const Bucket> buckets, Interval cover
     return histogram;
 }
 
-FixedBins::FixedBins(Interval range, std::size_t bins, bool ofIntegers)
-    : m_histogram{.range = range, .counts = std::vector<std::uint64_t>(bins), .ofIntegers = ofIntegers}
+FixedBins::FixedBins(Interval range, std::size_t bins, bool ofIntegers, bool holdsLastEdge)
+    : m_histogram{.range = range,
+                  .counts = std::vector<std::uint64_t>(bins),
+                  .ofIntegers = ofIntegers,
+                  .holdsLastEdge = holdsLastEdge}
 {
     for (std::size_t i = 0; i <= bins; ++i)
         m_edges.push_back(m_histogram.edge(i));
@@ -70,7 +73,7 @@ void FixedBins::add(std::span<const T> items)
         const auto value = static_cast<Number>(item);
         if (value < m_edges.front()) {
             ++m_histogram.below;
-        } else if (value > m_edges.back()) {
+        } else if (value > m_edges.back() || (value == m_edges.back() && !m_histogram.holdsLastEdge)) {
             ++m_histogram.above;
         } else {
             // Arithmetic only guesses the bin. The edges themselves decide.

@@ -27,7 +27,7 @@ struct Histogram {
     std::uint64_t below = 0;
     std::uint64_t above = 0;
     bool ofIntegers = false;
-    /// False only where outliers were set aside: a value on the last edge is then one of those above.
+    /// If not, a value on the last edge is one of those above.
     bool holdsLastEdge = true;
 
     /// A whole number or a double, so that it prints exactly.
@@ -42,7 +42,7 @@ struct Histogram {
 /// Counts values into bins that are fixed beforehand.
 class FixedBins {
 public:
-    FixedBins(Interval range, std::size_t bins, bool ofIntegers);
+    FixedBins(Interval range, std::size_t bins, bool ofIntegers, bool holdsLastEdge);
 
     /// The items must be finite.
     template <typename T>

@@ -60,7 +60,7 @@ template <typename T>
 NumberSummary<T>::NumberSummary(const SummaryOptions& options) : m_buckets(options.bins)
 {
     if (options.range)
-        m_fixed.emplace(*options.range, options.bins, std::is_integral_v<T>);
+        m_fixed.emplace(*options.range, options.bins, std::is_integral_v<T>, options.holdsLastEdge);
 }
 
 template <typename T>

@@ -13,6 +13,7 @@ inline constexpr std::size_t longestKeptValue = 1024;
 struct SummaryOptions {
     std::size_t bins = 64;
     std::optional<Interval> range;  ///< Gives exactly `bins` bins over it.
+    bool holdsLastEdge = true;      ///< Of that range.
     std::size_t commonest = 10;     ///< 0 turns the counting of values off.
     bool keepsDistribution = false; ///< For comparing with another summary.
 };

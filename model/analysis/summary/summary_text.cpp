@@ -76,14 +76,22 @@ std::string commonestText(const Summary& summary, const IdNames* names)
     return fmt::format("{}{}", fmt::join(parts, ", "), summary.counts->distinct > parts.size() ? ", …" : "");
 }
 
-std::vector<float> barHeights(const Histogram& histogram, std::size_t bars)
+std::vector<float> barHeights(const Summary& summary, std::size_t bars)
 {
-    if (histogram.counts.empty())
-        return {};
-    const std::size_t perBar = (histogram.counts.size() + bars - 1) / bars;
-    std::vector<float> heights((histogram.counts.size() + perBar - 1) / perBar);
-    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin)
-        heights[bin / perBar] += static_cast<float>(histogram.counts[bin]);
+    std::vector<float> heights;
+    if (summary.numbers) {
+        const std::vector<std::uint64_t>& counts = summary.numbers->picture().counts;
+        const std::size_t perBar = std::max<std::size_t>(1, (counts.size() + bars - 1) / bars);
+        heights.resize((counts.size() + perBar - 1) / perBar);
+        for (std::size_t bin = 0; bin < counts.size(); ++bin)
+            heights[bin / perBar] += static_cast<float>(counts[bin]);
+    } else if (summary.counts && !summary.counts->commonest.empty() && summary.counts->commonest.front().count > 1) {
+        for (const CommonValue& value :
+             std::span(summary.counts->commonest).first(std::min(bars / 2, summary.counts->commonest.size())))
+            heights.push_back(static_cast<float>(value.count));
+    }
+    if (heights.empty())
+        return heights;
     const float tallest = std::max(1.0F, std::ranges::max(heights));
     for (float& height : heights)
         height /= tallest;

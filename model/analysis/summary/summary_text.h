@@ -30,7 +30,7 @@ std::string commonValueText(const CommonValue& value, DType dtype, const IdNames
 /// "cat 41%, dog 39%, …"
 std::string commonestText(const Summary& summary, const IdNames* names);
 
-/// A histogram as at most `bars` heights from 0 to 1.
-std::vector<float> barHeights(const Histogram& histogram, std::size_t bars);
+/// A summary as at most `bars` heights from 0 to 1: its histogram, or for strings the shares of the commonest.
+std::vector<float> barHeights(const Summary& summary, std::size_t bars);
 
 } // namespace tensorscope

@@ -91,6 +91,11 @@ Patch reduceChunk(const Heatmap& grid, const Box& chunk, Values values)
 
 } // namespace
 
+std::int64_t Heatmap::firstItem(std::size_t side, std::int64_t cell) const
+{
+    return box[side].at(firstItemOfCell(cell, box[side].count, side == 0 ? rows : columns));
+}
+
 std::optional<Interval> Heatmap::range() const
 {
     Cell all;

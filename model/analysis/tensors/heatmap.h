@@ -20,6 +20,8 @@ struct Heatmap {
     std::vector<Cell> cells; ///< Row-major. Those not yet read have min > max.
     bool isComplete = false;
 
+    /// The first row (side 0) or column (side 1) of the matrix that a cell stands for.
+    std::int64_t firstItem(std::size_t side, std::int64_t cell) const;
     /// Of the finite items read so far.
     std::optional<Interval> range() const;
 };

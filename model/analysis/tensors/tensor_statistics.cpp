@@ -32,15 +32,11 @@ TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, SummaryO
 }
 
 std::vector<TensorStatistics> summariseTensors(const TensorSet& tensors, const SummaryOptions& options,
-                                               Progress& progress,
-                                               const std::function<void(TensorId, const TensorStatistics&)>& ready)
+                                               Progress& progress)
 {
     std::vector<TensorStatistics> all(tensors.info().tensors.size());
-    forEachTensor(tensors, tensors.info().allTensors(), progress, [&](TensorId id) {
-        all[id] = summariseTensor(tensors, id, options, progress);
-        if (ready)
-            ready(id, all[id]);
-    });
+    forEachTensor(tensors, tensors.info().allTensors(), progress,
+                  [&](TensorId id) { all[id] = summariseTensor(tensors, id, options, progress); });
     return all;
 }
 

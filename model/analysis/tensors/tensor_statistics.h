@@ -13,10 +13,8 @@ struct TensorStatistics {
 /// Reads and checks the whole tensor, on all cores. Only strings have their values counted.
 TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, SummaryOptions options, Progress& progress);
 
-/// All of them. `ready`, if given, is told of each as soon as it is done, on any thread.
-std::vector<TensorStatistics>
-summariseTensors(const TensorSet& tensors, const SummaryOptions& options, Progress& progress,
-                 const std::function<void(TensorId, const TensorStatistics&)>& ready = {});
+std::vector<TensorStatistics> summariseTensors(const TensorSet& tensors, const SummaryOptions& options,
+                                               Progress& progress);
 
 /// The name, dtype and shape of a tensor.
 Json tensorJson(const TensorInfo& tensor);

@@ -109,12 +109,13 @@ Source runOf(const Path& folder, std::vector<Source> saves, const std::vector<st
     if (std::ranges::all_of(saves, [&](const Source& save) { return rank(save) < std::ssize(listed); }))
         std::ranges::stable_sort(saves, {}, rank);
     const auto named = listed.empty() ? saves.end() : std::ranges::find(saves, listed.back(), &Source::name);
-    const auto open = (named == saves.end() ? saves.back() : *named).open;
+    const Source newest = named == saves.end() ? saves.back() : *named;
     return {.kind = Source::Kind::Run,
             .name = displayName(folder),
             .paths = {folder},
-            .open = open,
-            .children = std::move(saves)};
+            .open = newest.open,
+            .children = std::move(saves),
+            .newest = newest.name};
 }
 
 } // namespace

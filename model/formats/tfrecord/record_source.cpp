@@ -88,9 +88,10 @@ Source recordSource(const std::string& name, const std::vector<Path>& paths, con
 
     Source all = oneDataSet(name, paths, files, "all");
     all.kind = Source::Kind::Splits;
+    all.needsSplit = true;
     for (const auto& [split, members] : splits) {
         const std::string label = split.empty() ? "other" : split;
-        all.children.push_back(oneDataSet(label, paths, members, label));
+        all.children.emplace_back(oneDataSet(label, paths, members, label)).needsSplit = true;
     }
     std::ranges::stable_partition(all.children,
                                   [](const Source& child) { return commonSplitName(child.split) == "train"; });

@@ -100,6 +100,7 @@ public:
         case Op::And: return std::ranges::all_of(operands, holdsToo);
         case Op::Or: return std::ranges::any_of(operands, holdsToo);
         case Op::Missing: return !m_cells[operands[0].column];
+        case Op::InRecords:
         case Op::InFinding: return node.records.contains(m_record->number);
         case Op::Any:
         case Op::All: return holdsItemByItem(operands[0], node.op == Op::All);

@@ -15,7 +15,7 @@ namespace tensorscope {
 struct Expression {
     // clang-format off
     enum class Op : std::uint8_t {
-        NumberLiteral, StringLiteral, ColumnName, RowNumber, FileName, InFinding,
+        NumberLiteral, StringLiteral, ColumnName, RowNumber, FileName, InFinding, InRecords,
         Negate, Add, Subtract, Multiply, Divide, Modulo, Size, IsNan, IsInf, // Item by item.
         Equal, Less, LessOrEqual, Greater, GreaterOrEqual, In, Matches, Not, And, Or,
         Index, Length, Min, Max, Sum, Mean, DTypeName, Missing, Any, All, // Of a whole list.
@@ -30,7 +30,7 @@ struct Expression {
     std::string text;         ///< A string, a column's name or a finding's id.
     std::size_t column = 0;   ///< Position among the filter's columns.
     std::shared_ptr<const re2::RE2> pattern;
-    RowSet records; ///< Of a finding.
+    RowSet records; ///< Of a finding, or listed after "row() in".
 
     bool takesWholeLists() const { return op >= Op::Index; }
 };

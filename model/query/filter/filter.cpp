@@ -79,7 +79,8 @@ void Filter::bind(const std::vector<Finding>& findings)
 
 bool Filter::usesNumbers() const
 {
-    return usesFindings() || containsOp(m_parsed.root, Expression::Op::RowNumber);
+    return usesFindings() || containsOp(m_parsed.root, Expression::Op::RowNumber) ||
+           containsOp(m_parsed.root, Expression::Op::InRecords);
 }
 
 std::vector<Row> Filter::select(const Batch& batch, std::span<const RecordFile> files) const

@@ -28,6 +28,18 @@ std::string boundOf(const std::string& subject, DType dtype, Number edge, bool i
     return fmt::format("{} {}{} {}", subject, isLower ? '>' : '<', includes ? "=" : "", number);
 }
 
+std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value)
+{
+    const std::string subject = subjectOf(column.name, measure);
+    if (measure != Measure::Values || column.dtype != DType::String)
+        return fmt::format("{} == {:.0f}", subject, value.number);
+    if (value.size == value.text.size())
+        return fmt::format("{} == {}", subject, filterString(value.text));
+    // Only the start of a long value is kept, so this is what can be said of it.
+    return fmt::format("any(size({0}) == {1} and {0} >= {2} and {0} < {3})", subject, value.size,
+                       filterString(value.text), filterString(value.text + "\xff\xff\xff\xff"));
+}
+
 } // namespace
 
 std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last)
@@ -61,16 +73,12 @@ std::string filterForItem(const std::string& column, Values values, std::size_t 
                              : fmt::format("{} == {}", name, notation::numberText(value, values.dtype));
 }
 
-std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value)
+std::string filterForCommonValues(const ColumnKey& column, Measure measure, std::span<const CommonValue> values)
 {
-    const std::string subject = subjectOf(column.name, measure);
-    if (measure != Measure::Values || column.dtype != DType::String)
-        return fmt::format("{} == {:.0f}", subject, value.number);
-    if (value.size == value.text.size())
-        return fmt::format("{} == {}", subject, filterString(value.text));
-    // Only the start of a long value is kept, so this is what can be said of it.
-    return fmt::format("any(size({0}) == {1} and {0} >= {2} and {0} < {3})", subject, value.size,
-                       filterString(value.text), filterString(value.text + "\xff\xff\xff\xff"));
+    std::vector<std::string> tests;
+    for (const CommonValue& value : values)
+        tests.push_back(filterForCommonValue(column, measure, value));
+    return fmt::format("{}", fmt::join(tests, " or "));
 }
 
 std::string filterForRecords(std::span<const RecordRange> ranges)
@@ -78,14 +86,28 @@ std::string filterForRecords(std::span<const RecordRange> ranges)
     std::vector<RecordNumber> singles;
     std::vector<std::string> tests;
     for (const RecordRange& range : ranges) {
-        if (range.end - range.first == 1)
-            singles.push_back(range.first);
-        else
+        if (range.end - range.first > (ranges.size() > 8 ? 100 : 2)) {
             tests.push_back(fmt::format("row() >= {} and row() < {}", range.first, range.end));
+            continue;
+        }
+        for (RecordNumber number = range.first; number < range.end; ++number)
+            singles.push_back(number);
     }
     if (!singles.empty() || tests.empty())
         tests.push_back(fmt::format("row() in ({})", fmt::join(singles, ", ")));
     return fmt::format("{}", fmt::join(tests, " or "));
+}
+
+std::vector<RecordRange> rangesOf(std::vector<RecordNumber> numbers)
+{
+    std::ranges::sort(numbers);
+    std::vector<RecordRange> ranges;
+    for (const RecordNumber number : numbers) {
+        if (ranges.empty() || ranges.back().end < number)
+            ranges.push_back({number, number});
+        ranges.back().end = number + 1;
+    }
+    return ranges;
 }
 
 std::string bothFilters(const std::string& first, const std::string& second)

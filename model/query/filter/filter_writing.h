@@ -11,10 +11,11 @@ namespace tensorscope {
 std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last);
 
 std::string filterForItem(const std::string& column, Values values, std::size_t index);
-std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value);
+std::string filterForCommonValues(const ColumnKey& column, Measure measure, std::span<const CommonValue> values);
 
-/// `ranges` must be in order.
 std::string filterForRecords(std::span<const RecordRange> ranges);
+/// Numbers in any order, as the fewest ranges.
+std::vector<RecordRange> rangesOf(std::vector<RecordNumber> numbers);
 
 /// Either may be empty.
 std::string bothFilters(const std::string& first, const std::string& second);

@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace tensorscope {
 namespace {
@@ -162,7 +163,18 @@ private:
                 expect(")");
             node.operands.push_back(nested(&Parser::sum));
         }
-        return node;
+        // A selection of scattered rows is written this way, and may list thousands.
+        const std::span listed = std::span(node.operands).subspan(1);
+        const auto isRecordNumber = [](const Expression& each) {
+            return each.op == Op::NumberLiteral && each.number >= 0 && each.number < 0x1p40L &&
+                   each.number == std::floor(each.number);
+        };
+        if (node.operands.front().op != Op::RowNumber || !std::ranges::all_of(listed, isRecordNumber))
+            return node;
+        Expression set{.op = Op::InRecords};
+        for (const Expression& each : listed)
+            set.records.add(static_cast<RecordNumber>(each.number));
+        return set;
     }
 
     Expression match(Expression left)

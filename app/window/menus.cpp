@@ -1,0 +1,209 @@
+#include "app/window/main_window.h"
+
+#include "app/window/preferences.h"
+#include "model/items/tensor_tree.h"
+#include "views/common/file_dialogs.h"
+#include "views/dialogs/go_to_dialog.h"
+#include "views/dialogs/help_dialogs.h"
+
+namespace tensorscope {
+namespace {
+
+/// A menu whose entries are made each time it opens.
+QMenu* liveMenu(QMenu* menu, const std::function<void(QMenu*)>& fill)
+{
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        menu->clear();
+        qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+        fill(menu);
+    });
+    return menu;
+}
+
+QAction* withIcon(QAction* action, const QString& icon)
+{
+    action->setIcon(themedIcon(icon));
+    return action;
+}
+
+} // namespace
+
+QAction* MainWindow::addPageAction(QMenu* menu, const QString& title, const QKeySequence& shortcut,
+                                   const std::function<void(Page&)>& act)
+{
+    m_pageActions << menu->addAction(title, shortcut, this, [this, act] {
+        if (Page* page = currentPage())
+            act(*page);
+    });
+    return m_pageActions.back();
+}
+
+void MainWindow::addFileMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    m_tools->addAction(withIcon(menu->addAction(tr("&Open Files…"), QKeySequence::Open, this,
+                                                [this] { askToOpen(QFileDialog::ExistingFiles); }),
+                                "file"));
+    m_tools->addAction(withIcon(
+        menu->addAction(tr("Open &Folder…"), tr("Ctrl+Shift+O"), this, [this] { askToOpen(QFileDialog::Directory); }),
+        "folder"));
+    liveMenu(menu->addMenu(tr("Open &Recent")), [this](QMenu* recent) {
+        for (const QStringList& paths : preferences::recent())
+            recent->addAction(menuText(shown(paths.join(' ').toStdString(), 160)), this,
+                              [this, paths] { open(paths); });
+        recent->addSeparator();
+        recent->addAction(tr("Clear"), this, &preferences::clearRecent)->setEnabled(!preferences::recent().isEmpty());
+    });
+    menu->addAction(tr("Open &Samples"), this, [this] { openSamples(); });
+    menu->addSeparator();
+    withIcon(addPageAction(menu, tr("Re&load"), QKeySequence::Refresh, [this](Page&) { m_workspace->reloadCurrent(); }),
+             "reload");
+    m_follow = addPageAction(menu, tr("Follo&w Changes"), {}, [this](Page&) {
+        if (m_follow->isChecked())
+            m_workspace->reloadCurrent(true);
+    });
+    m_follow->setCheckable(true);
+    m_tools->addSeparator();
+    m_tools->addAction(withIcon(
+        addPageAction(menu, tr("&Export…"), tr("Ctrl+E"), [](Page& page) { page.exportSelection(); }), "export"));
+    menu->addSeparator();
+    menu->addAction(tr("&Close"), tr("Ctrl+W"), this, [this] { m_workspace->close(); });
+    menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::addEditMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    const auto onFocused = [](const char* slot) {
+        return [slot] {
+            QWidget* widget = QApplication::focusWidget();
+            if (widget && widget->metaObject()->indexOfSlot(QByteArray(slot) + "()") >= 0)
+                QMetaObject::invokeMethod(widget, slot);
+        };
+    };
+    menu->addAction(tr("&Copy"), QKeySequence::Copy, this, onFocused("copy"));
+    menu->addAction(tr("Select &All"), QKeySequence::SelectAll, this, onFocused("selectAll"));
+    menu->addSeparator();
+    withIcon(addPageAction(menu, tr("&Filter"), QKeySequence::Find, &Page::focusFilter), "filter");
+    menu->addAction(tr("Cancel &Work"), tr("Ctrl+."), &m_activity, &Activity::stopTitledJobs);
+}
+
+void MainWindow::addViewMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    addPageAction(menu, tr("&Next Tab"), tr("Ctrl+PgDown"), [](Page& page) { page.showNextTab(1); });
+    addPageAction(menu, tr("&Previous Tab"), tr("Ctrl+PgUp"), [](Page& page) { page.showNextTab(-1); });
+    menu->addSeparator();
+    for (int key = Qt::Key_1; const Dock& dock : {m_sourcesDock, m_inspectorDock, m_distributionDock}) {
+        dock.isWanted->setShortcut(QKeyCombination(Qt::ControlModifier, static_cast<Qt::Key>(key++)));
+        menu->addAction(dock.isWanted);
+    }
+    menu->addAction(tr("&Reset Layout"), this, [this] {
+        restoreState(m_defaultLayout);
+        for (const Dock& dock : {m_sourcesDock, m_inspectorDock, m_distributionDock})
+            dock.isWanted->setChecked(true);
+        arrangeDocks();
+    });
+    menu->addSeparator();
+    auto* themes = new QActionGroup(this);
+    for (const auto& [theme, title] : {std::pair(Theme::System, tr("&System Colours")),
+                                       std::pair(Theme::Light, tr("&Light")), std::pair(Theme::Dark, tr("&Dark"))}) {
+        QAction* action = themes->addAction(menu->addAction(title, this, [chosen = theme] {
+            preferences::setTheme(chosen);
+            applyTheme(chosen);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == preferences::theme());
+    }
+}
+
+void MainWindow::addGoMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Go"));
+    QAction* first = m_tools->actions().front();
+    for (const int step : {-1, 1}) {
+        QAction* action = menu->addAction(step < 0 ? tr("&Back") : tr("&Forward"),
+                                          step < 0 ? QKeySequence::Back : QKeySequence::Forward, this,
+                                          [this, step] { m_history.go(step); });
+        action->setPriority(QAction::LowPriority); // Its icon is enough.
+        action->setEnabled(false);
+        m_tools->insertAction(first, withIcon(action, step < 0 ? "back" : "forward"));
+        connect(&m_history, &History::changed, action,
+                [this, action, step] { action->setEnabled(m_history.canGo(step)); });
+    }
+    m_tools->insertSeparator(first);
+    menu->addSeparator();
+    QAction* goTo = addPageAction(menu, tr("To &Column or Tensor…"), tr("Ctrl+P"), [this](Page& page) {
+        const auto parts = std::make_shared<std::vector<std::pair<QString, std::string>>>(page.parts());
+        QStringList titles;
+        for (const auto& [title, name] : *parts)
+            titles << title;
+        askWhereToGo(&page, titles, [&page, parts](int chosen) { page.select((*parts)[chosen].second); });
+    });
+    withIcon(goTo, "search");
+    addPageAction(menu, tr("To &Record"), tr("Ctrl+G"), &Page::focusGoToRecord);
+}
+
+void MainWindow::addDataMenu()
+{
+    QMenu* dataMenu = liveMenu(menuBar()->addMenu(tr("&Data")), [this](QMenu* menu) {
+        Page& page = *currentPage();
+        fillCompareMenu(menu->addMenu(themedIcon("compare"), tr("&Compare With")));
+        page.addMenuEntries(menu, {});
+        if (const std::string name = page.place().name; !name.empty()) {
+            menu->addSeparator();
+            page.addMenuEntries(menu->addMenu(menuText(shown(name, 60))), name);
+        }
+    });
+    QMenu* compare = liveMenu(new QMenu(tr("Compare With"), this), [this](QMenu* menu) { fillCompareMenu(menu); });
+    m_tools->addAction(withIcon(compare->menuAction(), "compare"));
+    qobject_cast<QToolButton*>(m_tools->widgetForAction(compare->menuAction()))
+        ->setPopupMode(QToolButton::InstantPopup);
+    m_pageActions << dataMenu->menuAction() << compare->menuAction();
+}
+
+void MainWindow::addHelpMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&Keyboard Shortcuts"), QKeySequence::HelpContents, this,
+                    [this] { showShortcuts(this, *menuBar()); });
+    menu->addAction(tr("&About Tensorscope"), this, [this] { showAbout(this); });
+}
+
+void MainWindow::fillCompareMenu(QMenu* menu)
+{
+    constexpr qsizetype mostListed = 30; // The tree's own menu reaches the rest.
+    for (const auto& [title, source] : m_workspace->comparableSources()) {
+        if (menu->actions().size() < mostListed)
+            menu->addAction(menuText(title), currentPage(),
+                            [page = currentPage(), other = source] { page->compareWith(other); });
+    }
+    menu->addSeparator();
+    for (const auto mode : {QFileDialog::ExistingFiles, QFileDialog::Directory}) {
+        menu->addAction(mode == QFileDialog::Directory ? tr("Another Folder…") : tr("Other Files…"), this,
+                        [this, mode] {
+                            askForPaths(this, tr("Compare With"), mode,
+                                        [this](const QStringList& paths) { m_workspace->compareWithPaths(paths); });
+                        });
+    }
+}
+
+void MainWindow::fillSourceMenu(QMenu* menu, const QModelIndex& index)
+{
+    Page* page = currentPage();
+    const Source* source = m_workspace->sourceAt(index);
+    if (const auto* part = std::any_cast<NamedPart>(&m_sources->tree().nodeAt(index).target); part && page)
+        return page->addMenuEntries(menu, part->name);
+    if (source && page && source->paths == page->source().paths && source->name == page->source().name) {
+        menu->addAction(tr("Export…"), page, [page] { page->exportSelection(); });
+        fillCompareMenu(menu->addMenu(tr("Compare With")));
+        page->addMenuEntries(menu, {});
+    } else if (source && page) {
+        menu->addAction(tr("Compare %1 With This").arg(menuText(shown(page->source().name, 60))), page,
+                        [page, other = *source] { page->compareWith(other); });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Close"), this, [this, held = QPersistentModelIndex(index)] { m_workspace->close(held); });
+}
+
+} // namespace tensorscope

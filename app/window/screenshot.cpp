@@ -1,0 +1,44 @@
+#include "app/window/screenshot.h"
+
+#include "model/export/export.h"
+
+namespace tensorscope {
+namespace {
+
+void save(MainWindow& window, const QString& path)
+{
+    QBuffer picture;
+    const QByteArray suffix = QFileInfo(path).suffix().toLower().toLatin1();
+    window.grab().save(&picture, QImageWriter::supportedImageFormats().contains(suffix) ? suffix.constData() : "png");
+    saveBytes(path.toStdString(), picture.data().toStdString(), window.activity().inputs(), true);
+}
+
+} // namespace
+
+void saveScreenshotWhenIdle(MainWindow& window, const QString& path)
+{
+    // One piece of work leads to the next through a painting or a short timer, so one quiet moment proves little.
+    constexpr int quietTicks = 8;
+    const auto status = std::make_shared<int>(0);
+    const auto fail = [status](const QString& message) {
+        qCritical("tensorscope: %s", qUtf8Printable(message));
+        *status = 2;
+    };
+    QObject::connect(&window.activity(), &Activity::failed, &window, fail);
+    auto* timer = new QTimer(&window);
+    QObject::connect(timer, &QTimer::timeout, &window, [&window, path, status, fail, timer, quiet = 0]() mutable {
+        quiet = window.activity().isIdle() ? quiet + 1 : 0;
+        if (quiet < quietTicks)
+            return;
+        timer->stop();
+        try {
+            save(window, path);
+        } catch (const Error& error) {
+            fail(shown(error.what()));
+        }
+        QCoreApplication::exit(*status);
+    });
+    timer->start(25);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/window/main_window.h"
+
+namespace tensorscope {
+
+/// Saves the window once nothing is loading, and ends the program: with status 2 if anything failed meanwhile.
+void saveScreenshotWhenIdle(MainWindow& window, const QString& path);
+
+} // namespace tensorscope

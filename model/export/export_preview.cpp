@@ -1,0 +1,128 @@
+#include "model/export/export_preview.h"
+
+#include "model/data/text.h"
+#include "model/export/delimited_text.h"
+#include "model/export/record_table.h"
+#include "model/export/row_cells.h"
+#include "model/formats/recognise.h"
+
+#include <QTemporaryDir>
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
+namespace tensorscope {
+namespace {
+
+constexpr std::size_t previewLines = 200;
+
+std::string tensorLines(const TensorSetInfo& tensors, const ExportJob& job, std::uint64_t& bytes)
+{
+    constexpr std::uint64_t bytesOfNumberAsText = 12;
+    std::string text;
+    for (const TensorInfo& tensor : tensors.tensors) {
+        const DType dtype = job.dtypeFor(tensor);
+        bytes += !isNumeric(dtype)
+                     ? tensor.bytes
+                     : tensor.items() * (traitsOf(job.options.format).isText ? bytesOfNumberAsText : widthOf(dtype));
+        if (&tensor < tensors.tensors.data() + previewLines)
+            text += fmt::format("{}   {} {}\n", printable(tensor.name, 200), dtypeName(dtype), shapeText(tensor.shape));
+    }
+    return tensors.tensors.size() > previewLines
+               ? text + fmt::format("… and {} more\n", grouped(tensors.tensors.size() - previewLines))
+               : text;
+}
+
+std::string firstLines(const Path& file)
+{
+    const Buffer head = File(file).read(0, 256 * KiB);
+    std::string text;
+    for (const absl::string_view line :
+         absl::StrSplit(absl::string_view(head.data(), head.size()), '\n', absl::SkipEmpty()))
+        text += printable({line.data(), line.size()}, 400) + '\n';
+    return text;
+}
+
+} // namespace
+
+ExportPreview previewExport(ExportRequest request, const DataSet& data, std::uint64_t records, Progress& progress,
+                            const std::vector<Finding>* findings)
+{
+    ExportPreview preview;
+    if (const auto* tensors = std::get_if<TensorSetPtr>(&data)) {
+        preview.text = tensorLines(selectTensors(*tensors, request.tensors, progress)->info(),
+                                   {request.options, progress}, preview.estimatedBytes);
+        return preview;
+    }
+    const QTemporaryDir temporary;
+    if (!temporary.isValid())
+        throw Error("There is no temporary folder for a preview.");
+    const Path folder = temporary.path().toStdString();
+    const ExportFormat format = request.options.format;
+    request.records.limit = 20;
+    request.options = {
+        .output = folder / "preview", .format = format, .skipsDamaged = true, .rawText = request.options.rawText};
+    const ExportReport report = request.run(data, progress, findings);
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
+        preview.estimatedBytes += entry.is_regular_file() ? entry.file_size() : 0;
+    if (report.count > 0 && records > report.count)
+        preview.estimatedBytes = preview.estimatedBytes / report.count * records;
+
+    if (format == ExportFormat::Npy || format == ExportFormat::Npz) {
+        std::uint64_t ignored = 0;
+        const DataSet arrays = recognise({request.options.output.string()}, progress).open({});
+        preview.text = fmt::format("For the first {}:\n", counted(report.count, "record")) +
+                       tensorLines(std::get<TensorSetPtr>(arrays)->info(), {request.options, progress}, ignored);
+    } else if (format == ExportFormat::Files || traitsOf(format).isText) {
+        preview.text =
+            firstLines(format == ExportFormat::Files ? request.options.output / "index.csv" : request.options.output);
+    } else {
+        const std::string written = request.options.output;
+        request = {.options = {.output = folder / "lines"}};
+        request.run(recognise({written}, progress).open({}), progress);
+        preview.text = firstLines(request.options.output);
+    }
+    for (const std::string& note : report.notes)
+        preview.text += printable(note) + '\n';
+    return preview;
+}
+
+std::string recordsForClipboard(const RecordSet& records, Progress& progress)
+{
+    const ExportOptions options{.format = ExportFormat::Tsv};
+    ExportJob job{options, progress};
+    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), progress);
+    profile.addUnseen(records.info());
+    const RecordTable table(profile.columns, job);
+    const bool isOneCell = profile.records == 1 && profile.names().size() == 1;
+    StringSink text;
+    text.write(isOneCell ? std::string_view() : table.header().view());
+    const auto work = [&](const Batch& batch) {
+        return [&text, write = writeLater(text, table.rows(batch))] {
+            if (text.text().size() > 64 * MiB)
+                throw Error("That is too much for the clipboard. Export it instead.");
+            return write();
+        };
+    };
+    records.scan({}, work, progress);
+    return text.text().substr(0, text.text().size() - (isOneCell ? 1 : 0));
+}
+
+std::string textForClipboard(const std::string& text)
+{
+    double number = 0;
+    return DelimitedText::wouldRun(text) && !absl::SimpleAtod(text, &number) ? "'" + text : text;
+}
+
+std::string matrixForClipboard(const Array& matrix)
+{
+    DelimitedText text({.format = ExportFormat::Tsv});
+    for (std::size_t i = 0; i < matrix.values.size; ++i) {
+        if (i > 0)
+            i % matrix.layout.shape[1] == 0 ? text.endRow() : text.endCell();
+        text.appendItem(matrix.values, i);
+    }
+    return text.take().toString();
+}
+
+} // namespace tensorscope

@@ -1,0 +1,178 @@
+#include "model/items/cell_preview.h"
+
+#include "model/analysis/content/content_kind.h"
+#include "model/analysis/content/token_text.h"
+#include "model/data/notation.h"
+#include "model/io/checksum.h"
+#include "model/loader/qt_text.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace tensorscope {
+namespace {
+
+constexpr std::size_t previewBytes = 160;
+
+QString bytesText(std::string_view bytes)
+{
+    // Only the start is looked at, cut at a character's edge, so that a huge value costs no more than a small one.
+    std::string_view start = bytes.substr(0, 4 * KiB);
+    while (start.size() < bytes.size() && !start.empty() && (bytes[start.size()] & 0xc0) == 0x80)
+        start.remove_suffix(1);
+    const Content content = contentOf(start);
+    if (content.kind == Content::Kind::Text || content.kind == Content::Kind::JsonText)
+        return bytes.empty() ? QStringLiteral("\"\"") : shown(bytes, previewBytes);
+    return qs(fmt::format("{}, {}", content.name, humanSize(bytes.size())));
+}
+
+QString listText(Values values, const IdNames* labels)
+{
+    QString text;
+    std::size_t count = 0;
+    for (; count < values.size && text.size() < 80; ++count)
+        text += (count > 0 ? ", " : "") + itemText(values, count, labels);
+    return "[" + text + (count < values.size ? ", …]" : "]");
+}
+
+/// The colours of Okabe and Ito, which colour-blind people can tell apart.
+QColor colourOfClass(const BoundingBox& box)
+{
+    static const std::array colours = {QColor(0xe69f00), QColor(0x56b4e9), QColor(0x009e73), QColor(0xf0e442),
+                                       QColor(0xcc79a7), QColor(0xd55e00), QColor(0x0072b2)};
+    return colours.at((box.label ? static_cast<std::uint64_t>(*box.label) : hash64(box.text)) % colours.size());
+}
+
+void drawMask(QPainter& painter, std::string_view bytes, QColor colour)
+{
+    const QImage mask =
+        decodePicture(bytes).image.scaled(painter.viewport().size()).convertToFormat(QImage::Format_Grayscale8);
+    QImage tinted(mask.constBits(), mask.width(), mask.height(), mask.bytesPerLine(), QImage::Format_Indexed8);
+    colour.setAlpha(110);
+    QList<QRgb> table(256, colour.rgba()); // Masks are stored as 0 and 1 as often as 0 and 255.
+    table[0] = qRgba(0, 0, 0, 0);
+    tinted.setColorTable(table);
+    painter.drawImage(0, 0, tinted);
+}
+
+void drawBox(QPainter& painter, const BoundingBox& box, QSizeF unit, qreal scale)
+{
+    const auto clamped = [](double value) { return std::clamp(value, -1e4, 1e4); };
+    const QRectF rectangle = QRectF(QPointF(clamped(box.left * unit.width()), clamped(box.top * unit.height())),
+                                    QPointF(clamped(box.right * unit.width()), clamped(box.bottom * unit.height())))
+                                 .normalized();
+    const bool isSound = box.left < box.right && box.top < box.bottom &&
+                         QRectF(painter.viewport()).adjusted(-1, -1, 1, 1).contains(rectangle);
+    const QColor colour = isSound ? colourOfClass(box) : QColor(0xe0245e);
+    painter.setPen(QPen(colour, (painter.viewport().height() < 80 * scale ? 1 : 2) * scale,
+                        isSound ? Qt::SolidLine : Qt::DotLine));
+    painter.drawRect(rectangle);
+    if (box.text.empty() || painter.viewport().height() < 80 * scale)
+        return;
+    const QString text = shown(box.text, 30);
+    QRectF tag(rectangle.topLeft(), painter.fontMetrics().size(Qt::TextSingleLine, text) + QSizeF(6 * scale, 0));
+    tag.moveTopLeft({std::max(0.0, std::min(tag.left(), painter.viewport().width() - tag.width())),
+                     std::max(0.0, tag.top() - tag.height())});
+    painter.fillRect(tag, colour);
+    painter.setPen(qGray(colour.rgb()) > 125 ? Qt::black : Qt::white);
+    painter.drawText(tag, Qt::AlignCenter, text);
+}
+
+} // namespace
+
+Array withHint(Array cell, const ColumnHint* hint)
+{
+    if (!hint || !hint->shape || hint->isRaw || cell.layout.shape.size() != 1 || !cell.layout.splits.empty())
+        return cell;
+    cell.layout.shape = fitShape(*hint->shape, cell.values.size).value_or(cell.layout.shape);
+    const auto isBit = [](std::int64_t item) { return item == 0 || item == 1; };
+    std::uint64_t overflows = 0;
+    const bool isBool = hint->dtype == DType::Bool && cell.dtype() == DType::Int64 &&
+                        std::ranges::all_of(cell.values.as<std::int64_t>(), isBit);
+    const auto isByte = [](std::int64_t item) { return item >= 0 && item < 256; };
+    const bool isBytes = hint->dtype == DType::UInt8 && cell.dtype() == DType::Int64 &&
+                         std::ranges::all_of(cell.values.as<std::int64_t>(), isByte);
+    return isBool || isBytes ? convertArray(cell, isBool ? DType::Bool : DType::UInt8, overflows) : cell;
+}
+
+const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column)
+{
+    const auto found = hints.find(column);
+    return found == hints.end() ? nullptr : &found->second;
+}
+
+QString itemText(Values values, std::size_t index, const IdNames* labels)
+{
+    if (!isNumeric(values.dtype))
+        return bytesText(values.strings()[index]);
+    Buffer number;
+    notation::appendBareItem(number, values, index);
+    std::int64_t id = 0;
+    if (labels && isInteger(values.dtype))
+        convertNumbers(values.slice(index, 1), &id);
+    const std::string* name = labels && isInteger(values.dtype) ? labels->find(id) : nullptr;
+    return name ? shown(*name, 60) + " (" + qs(number.view()) + ")" : qs(number.view());
+}
+
+CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumbnail)
+{
+    const Array cell = withHint(stored, hint);
+    const Values values = cell.values;
+    const Layout& layout = cell.layout;
+    if (values.size == 0)
+        return {values.dtype == DType::Untyped && layout.splits.empty() ? QObject::tr("no type") : QStringLiteral("[]"),
+                CellPreview::Style::Muted};
+    const IdNames* names = hint ? hint->names.get() : nullptr;
+    CellPreview preview;
+    if (const std::optional<Picture> picture = thumbnail.isEmpty() ? std::nullopt : pictureInCell(cell, thumbnail)) {
+        preview = {picture->fault.empty()
+                       ? QStringLiteral("%1 × %2").arg(picture->size.width()).arg(picture->size.height())
+                       : qs(picture->fault),
+                   CellPreview::Style::Muted, picture->image};
+        if (values.dtype == DType::String && values.size > 1)
+            preview.text += QObject::tr(", 1 of %1").arg(values.size);
+    } else if (names && names->use == IdNames::Use::Vocabulary && isInteger(values.dtype)) {
+        preview.text = shown(tokenText(values.slice(0, std::min<std::size_t>(values.size, 60)), *names), previewBytes) +
+                       (values.size > 60 ? "…" : "");
+    } else if (values.size == 1 && layout.splits.empty() && !layout.sparse) {
+        preview = {itemText(values, 0, names),
+                   isNumeric(values.dtype) && !names ? CellPreview::Style::Figures : CellPreview::Style::Text};
+    } else {
+        const std::optional<Shape> shape = layout.uniformShape();
+        const std::string form = layout.sparse ? "sparse " + shapeText(layout.sparse->denseShape)
+                                 : !shape      ? counted(layout.splits.front().size() - 1, "row")
+                                               : fmt::format("{}", fmt::join(*shape, "×"));
+        const bool isShortList = shape && shape->size() == 1 && values.size <= 4 && !layout.sparse;
+        preview.text = (isShortList ? QString() : qs(form) + ": ") + listText(values, names);
+    }
+    return preview;
+}
+
+void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints,
+               qreal scale)
+{
+    constexpr std::size_t mostBoxes = 1000;
+    std::vector<BoundingBox> boxes = readBoxes(columns, cellOf, hints).boxes;
+    if (boxes.empty() || picture.image.isNull())
+        return;
+    boxes.resize(std::min(boxes.size(), mostBoxes));
+    picture.image.convertTo(QImage::Format_ARGB32_Premultiplied);
+    QPainter painter(&picture.image);
+    QFont font = painter.font();
+    font.setPixelSize(qRound(11 * scale));
+    painter.setFont(font);
+    const std::optional<Array> masks = cellOf(columns.masks);
+    for (std::size_t i = 0; masks && masks->dtype() == DType::String && i < std::min(boxes.size(), masks->values.size);
+         ++i)
+        drawMask(painter, masks->values.strings()[i], colourOfClass(boxes[i]));
+    const QSizeF drawn = picture.image.size();
+    const QSizeF unit =
+        columns.inPixels ? QSizeF(drawn.width() / picture.size.width(), drawn.height() / picture.size.height()) : drawn;
+    for (const BoundingBox& box : boxes) {
+        if (!std::isnan(box.left + box.top + box.right + box.bottom))
+            drawBox(painter, box, unit, scale);
+    }
+}
+
+} // namespace tensorscope

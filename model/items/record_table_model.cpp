@@ -1,0 +1,196 @@
+#include "model/items/record_table_model.h"
+
+#include "model/analysis/summary/summary_text.h"
+#include "model/items/cell_preview.h"
+#include "model/items/roles.h"
+#include "model/loader/qt_text.h"
+
+namespace tensorscope {
+
+RecordTableModel::RecordTableModel(RecordSession& session, qreal pixelRatio, QObject* parent)
+    : QAbstractTableModel(parent), m_session(session), m_pixelRatio(pixelRatio), m_previews(session.activity()),
+      m_shown(session.columns())
+{
+    connect(&m_window, &RowWindow::moved, this, [this] {
+        beginResetModel();
+        m_rowCount = m_window.size();
+        endResetModel();
+    });
+    connect(&m_window, &RowWindow::grown, this, [this] {
+        if (m_window.size() <= m_rowCount)
+            return;
+        beginInsertRows({}, m_rowCount, m_window.size() - 1);
+        m_rowCount = m_window.size();
+        endInsertRows();
+    });
+    followRows(m_window, session);
+    connect(&session, &RecordSession::appearanceChanged, this, &RecordTableModel::resetPreviews);
+    connect(&session, &RecordSession::statisticsChanged, this,
+            [this] { Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1); });
+    connect(&session, &RecordSession::columnsAdded, this, [this] {
+        std::vector<std::string> shown = columnsToShow();
+        if (shown.size() == m_shown.size())
+            return;
+        beginInsertColumns({}, columnCount(), static_cast<int>(shown.size()));
+        m_shown = std::move(shown);
+        endInsertColumns();
+    });
+    connect(&m_previews, &PreviewCache::picturesMet, this, &RecordTableModel::picturesMet);
+    connect(&m_previews, &PreviewCache::columnsMet, &session, &RecordSession::noteColumns);
+    connect(&m_previews, &PreviewCache::loaded, this, [this] {
+        if (m_rowCount > 0)
+            Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount() - 1));
+        Q_EMIT previewsLoaded();
+    });
+    resetPreviews();
+}
+
+void RecordTableModel::resetPreviews()
+{
+    const auto render = [hints = m_session.hints(), boxes = m_session.boxes(), ratio = m_pixelRatio](const Batch& batch,
+                                                                                                     Row row) {
+        RecordPreview preview{.damage = shown(batch.damageOf(row))};
+        for (const auto& column : batch.columns) {
+            if (const std::optional<std::size_t> cell = column->cellOf(row))
+                preview.cells.emplace(column->name(), previewCell(column->array(*cell), hintFor(hints, column->name()),
+                                                                  thumbnailSize * ratio));
+        }
+        for (const auto& [name, hint] : hints) {
+            if (const auto cell = preview.cells.find(name);
+                hint.fallback &&
+                (cell == preview.cells.end() || batch.cell(name, row).value_or(Array()).dtype() == DType::Untyped))
+                preview.cells[name] = {tr("%1 (default)").arg(previewCell(*hint.fallback, &hint).text),
+                                       CellPreview::Style::Muted};
+        }
+        return preview;
+    };
+    m_previews.reset(m_session.records(), ColumnChoice::all(), render);
+}
+
+QVariant RecordTableModel::data(const QModelIndex& index, int role) const
+{
+    if (m_window.base() + index.row() >= m_session.rows().size())
+        return {};
+    const RecordNumber number = numberAt(index.row());
+    const RecordPreview* preview = m_previews.find(number);
+    if (index.column() > 0)
+        return preview ? cellData(*preview, index.column(), role) : QVariant();
+    const bool isDamaged = preview && !preview->damage.isEmpty();
+    switch (role) {
+    case Qt::DisplayRole: return qs(grouped(number));
+    case Qt::TextAlignmentRole: return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    case Qt::ToolTipRole: return isDamaged ? plainTip(preview->damage) : QVariant();
+    case ToneRole: return QVariant::fromValue(isDamaged ? Tone::Bad : Tone::Muted);
+    default: return {};
+    }
+}
+
+QVariant RecordTableModel::cellData(const RecordPreview& preview, int column, int role) const
+{
+    if (!preview.damage.isEmpty()) {
+        if (role == Qt::DisplayRole || role == Qt::ToolTipRole)
+            return role == Qt::DisplayRole ? tr("damaged") : plainTip(preview.damage);
+        return role == ToneRole ? QVariant::fromValue(Tone::Bad) : QVariant();
+    }
+    static const CellPreview absent{QStringLiteral("—"), CellPreview::Style::Muted};
+    const auto found = preview.cells.find(m_shown[column - 1]);
+    const CellPreview& cell = found == preview.cells.end() ? absent : found->second;
+    switch (role) {
+    case Qt::DisplayRole: return cell.text;
+    case Qt::ToolTipRole: return &cell == &absent ? tr("This record does not have the column.") : plainTip(cell.text);
+    case Qt::TextAlignmentRole:
+        return QVariant::fromValue((cell.style == CellPreview::Style::Figures ? Qt::AlignRight : Qt::AlignLeft) |
+                                   Qt::AlignVCenter);
+    case ToneRole: return QVariant::fromValue(cell.style == CellPreview::Style::Muted ? Tone::Muted : Tone::Plain);
+    case PictureRole: return cell.picture.isNull() ? QVariant() : cell.picture;
+    default: return {};
+    }
+}
+
+QVariant RecordTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    const std::string* name = orientation == Qt::Horizontal ? nameAt(section) : nullptr;
+    if (!name)
+        return role == Qt::DisplayRole && orientation == Qt::Horizontal ? QStringLiteral("#") : QVariant();
+    if (role == Qt::DisplayRole || role == Qt::ToolTipRole)
+        return role == Qt::DisplayRole ? shown(*name, 200) : plainTip(shown(*name));
+    const ColumnStatistics* statistics = m_session.statisticsOf(*name);
+    if (statistics && role == CaptionRole) {
+        const ColumnProfile& profile = statistics->profile;
+        const std::string length = profile.lengthText();
+        return qs(dtypeName(profile.key.dtype) + (length == "1"             ? ""
+                                                  : length.starts_with('[') ? " " + length
+                                                                            : " [" + length + "]"));
+    }
+    if (statistics && role == BarsRole) {
+        const std::vector<float> bars = barHeights(statistics->summary, 32);
+        return QVariant::fromValue(QList<float>(bars.begin(), bars.end()));
+    }
+    return {};
+}
+
+std::optional<int> RecordTableModel::columnNamed(std::string_view name) const
+{
+    const auto found = std::ranges::find(m_shown, name);
+    return found == m_shown.end() ? std::nullopt : std::optional(static_cast<int>(found - m_shown.begin()) + 1);
+}
+
+void RecordTableModel::setPinned(const std::string& name, bool pinned)
+{
+    std::erase(m_pinned, name);
+    if (pinned)
+        m_pinned.push_back(name);
+    rearrange();
+}
+
+void RecordTableModel::hideColumn(const std::string& name)
+{
+    m_hidden.insert(name);
+    setPinned(name, false);
+}
+
+void RecordTableModel::showAllColumns()
+{
+    m_hidden.clear();
+    rearrange();
+}
+
+void RecordTableModel::searchColumns(const QString& text)
+{
+    m_search = text;
+    rearrange();
+}
+
+std::vector<std::string> RecordTableModel::columnsToShow() const
+{
+    std::vector<std::string> names = m_pinned;
+    std::ranges::copy_if(m_session.columns(), std::back_inserter(names), [this](const std::string& name) {
+        return !isPinned(name) && !m_hidden.contains(name) &&
+               (m_search.isEmpty() || qs(name).contains(m_search, Qt::CaseInsensitive));
+    });
+    return names;
+}
+
+void RecordTableModel::rearrange()
+{
+    // Not a reset, which would lose the place in the rows.
+    if (!m_shown.empty()) {
+        beginRemoveColumns({}, 1, columnCount() - 1);
+        m_shown.clear();
+        endRemoveColumns();
+    }
+    if (std::vector<std::string> shown = columnsToShow(); !shown.empty()) {
+        beginInsertColumns({}, 1, static_cast<int>(shown.size()));
+        m_shown = std::move(shown);
+        endInsertColumns();
+    }
+}
+
+void followRows(RowWindow& window, const RecordSession& session)
+{
+    QObject::connect(&session, &RecordSession::rowsReset, &window, [&] { window.reset(session.rows().size()); });
+    QObject::connect(&session, &RecordSession::rowsAdded, &window, [&] { window.grow(session.rows().size()); });
+    window.reset(session.rows().size());
+}
+
+} // namespace tensorscope

@@ -1,0 +1,231 @@
+#include "model/items/result_lists.h"
+
+#include "model/loader/qt_text.h"
+
+namespace tensorscope {
+namespace {
+
+using Heading = ListContent::Heading;
+
+Heading textHeading(const QString& title, int width)
+{
+    return {title, width, false};
+}
+
+ListCell numberCell(Number value)
+{
+    return {qs(rounded(value)), value, std::isfinite(value) ? Tone::Plain : Tone::Bad};
+}
+
+ListCell changeCell(Change change)
+{
+    const std::array titles = {QObject::tr("same"),      QObject::tr("changed"),     QObject::tr("only in A"),
+                               QObject::tr("only in B"), QObject::tr("other shape"), QObject::tr("other type")};
+    return {.text = titles.at(static_cast<std::size_t>(change)),
+            .tone = change == Change::Same      ? Tone::Muted
+                    : change == Change::Changed ? Tone::Plain
+                                                : Tone::Warning};
+}
+
+ListCell nameCell(const TensorInfo& tensor)
+{
+    return {.text = shown(tensor.label()),
+            .tone = tensor.role == Role::Weight ? Tone::Plain : Tone::Muted,
+            .tip = shown(tensor.name)};
+}
+
+ListCell problemCell(const Problem& problem, int column)
+{
+    switch (column) {
+    case 0: return {.text = QObject::tr("Damage"), .tone = Tone::Bad, .icon = "error"};
+    case 1:
+        return {.text = shown(problem.tensor.value_or(problem.file.filename().native())),
+                .tip = shown(problem.file.native())};
+    default: break;
+    }
+    Problem shortened = problem;
+    shortened.file = problem.tensor ? problem.file.filename() : Path();
+    shortened.tensor.reset();
+    const std::string text = shortened.text();
+    return ListCell::ofText(problem.tensor ? text : text.substr(2));
+}
+
+} // namespace
+
+ListContent overviewList(const std::shared_ptr<const RecordStatistics>& statistics, const ColumnHints& hints)
+{
+    static constexpr std::array figures = {Figure::Min,      Figure::Median,        Figure::Max,
+                                           Figure::Mean,     Figure::Deviation,     Figure::Nan,
+                                           Figure::Distinct, Figure::LowerQuartile, Figure::UpperQuartile};
+    ListContent list{{textHeading(QObject::tr("Feature"), 24),
+                      textHeading(QObject::tr("Type"), 8),
+                      {QObject::tr("Present"), 8},
+                      {QObject::tr("Length"), 10},
+                      textHeading(QObject::tr("Distribution"), 15),
+                      {QObject::tr("Min")},
+                      {QObject::tr("Median")},
+                      {QObject::tr("Max")},
+                      {QObject::tr("Mean")},
+                      {QObject::tr("Std")},
+                      {QObject::tr("NaN"), 6},
+                      {QObject::tr("Distinct")},
+                      {QObject::tr("25%")},
+                      {QObject::tr("75%")},
+                      {QObject::tr("Values"), 12},
+                      textHeading(QObject::tr("Commonest"), 44)}};
+    list.listAll(statistics->columns.size());
+    list.cell = [statistics, hints](std::size_t item, int column) -> ListCell {
+        const auto& [profile, summary] = statistics->columns[item];
+        switch (column) {
+        case 0: return ListCell::ofText(profile.key.name);
+        case 1: return ListCell::ofText(dtypeName(profile.key.dtype), Tone::Muted);
+        case 2:
+            return {qs(percentage(profile.present, statistics->records)),
+                    static_cast<Number>(profile.present) / static_cast<Number>(statistics->records)};
+        case 3: return ListCell::ofText(profile.lengthText());
+        case 4: return {.bars = barHeights(summary, 32)};
+        case 14: return ListCell::ofCount(summary.values);
+        case 15: return ListCell::ofText(commonestText(summary, labelsOf(hints, profile.key.name)));
+        default: return ListCell::ofFigure(summary, figures.at(column - 5));
+        }
+    };
+    return list;
+}
+
+ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const TensorSession::Statistics>& statistics)
+{
+    static constexpr std::array figures = {Figure::Nan,  Figure::Infinite,  Figure::Min,  Figure::Max,
+                                           Figure::Mean, Figure::Deviation, Figure::Norm, Figure::ZeroShare};
+    ListContent list{{textHeading(QObject::tr("Tensor"), 32),
+                      textHeading(QObject::tr("Type"), 8),
+                      textHeading(QObject::tr("Shape"), 13),
+                      {QObject::tr("Parameters"), 11},
+                      {QObject::tr("Size"), 8},
+                      textHeading(QObject::tr("Distribution"), 13),
+                      {QObject::tr("NaN"), 7},
+                      {QObject::tr("Inf"), 5},
+                      {QObject::tr("Min")},
+                      {QObject::tr("Max")},
+                      {QObject::tr("Mean")},
+                      {QObject::tr("Std")},
+                      {QObject::tr("Norm")},
+                      {QObject::tr("Zeros"), 7}}};
+    list.listAll(statistics->size());
+    list.cell = [tensors, statistics](std::size_t item, int column) -> ListCell {
+        const TensorInfo& tensor = tensors->tensor(item);
+        const TensorStatistics* own = (*statistics)[item].get();
+        switch (column) {
+        case 0: return nameCell(tensor);
+        case 1: return ListCell::ofText(dtypeName(tensor.dtype), Tone::Muted);
+        case 2: return ListCell::ofText(shapeText(tensor.shape));
+        case 3: return ListCell::ofCount(tensor.items());
+        case 4: return {qs(humanSize(tensor.bytes)), static_cast<Number>(tensor.bytes)};
+        case 5:
+            if (own && own->problem)
+                return {.text = QObject::tr("damaged"), .tone = Tone::Bad, .tip = shown(own->problem->message)};
+            return own ? ListCell{.bars = barHeights(own->summary, 32)} : ListCell::ofText("…", Tone::Muted);
+        default: return own ? ListCell::ofFigure(own->summary, figures.at(column - 6)) : ListCell();
+        }
+    };
+    return list;
+}
+
+ListContent troubleList(const std::shared_ptr<const Troubles>& troubles)
+{
+    ListContent list{{textHeading(QObject::tr("Kind"), 11), textHeading(QObject::tr("Where"), 28),
+                      textHeading(QObject::tr("What"), 50)}};
+    list.listAll(troubles->count());
+    list.cell = [troubles](std::size_t item, int column) -> ListCell {
+        if (const Problem* problem = troubles->problemAt(item))
+            return problemCell(*problem, column);
+        const Finding* finding = troubles->findingAt(item);
+        if (column == 0 && finding && finding->severity == Finding::Severity::Error)
+            return {.text = QObject::tr("Error"), .tone = Tone::Bad, .icon = "error"};
+        if (column == 0)
+            return {.text = QObject::tr("Warning"), .tone = Tone::Warning, .icon = "warning"};
+        if (!finding)
+            return ListCell::ofText(
+                column == 2 ? troubles->warnings[item - troubles->problems.size() - troubles->findings.size()] : "");
+        return ListCell::ofText(column == 1 ? finding->column + finding->tensorLabel : finding->message);
+    };
+    return list;
+}
+
+ListContent columnChangeList(const std::shared_ptr<const RecordComparison>& comparison)
+{
+    ListContent list{{textHeading(QObject::tr("Feature"), 26),
+                      textHeading(QObject::tr("Status"), 11),
+                      {QObject::tr("Distance")},
+                      textHeading(QObject::tr("In A"), 14),
+                      textHeading(QObject::tr("In B"), 14),
+                      textHeading(QObject::tr("Note"), 20)}};
+    list.listAll(comparison->columns.size());
+    list.cell = [comparison](std::size_t item, int column) -> ListCell {
+        const ColumnChange& change = comparison->columns[item];
+        const std::optional<ColumnStatistics>& side = column == 3 ? change.a : change.b;
+        switch (column) {
+        case 0: return ListCell::ofText(change.name);
+        case 1: return changeCell(change.status);
+        case 2: return {QString::number(change.distance, 'f', 3), change.distance};
+        case 5: return ListCell::ofText(change.note());
+        default: return side ? ListCell{.bars = barHeights(side->summary, 32)} : ListCell();
+        }
+    };
+    return list;
+}
+
+ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comparison, const TensorSetPtr& a,
+                             const TensorSetPtr& b)
+{
+    ListContent list{{textHeading(QObject::tr("Tensor"), 34),
+                      textHeading(QObject::tr("Status"), 11),
+                      {QObject::tr("|A−B| / |A|"), 12},
+                      {QObject::tr("Max |A−B|"), 12},
+                      {QObject::tr("Cosine")},
+                      textHeading(QObject::tr("Note"), 20)}};
+    list.listAll(comparison->tensors.size());
+    list.cell = [comparison, a, b](std::size_t item, int column) -> ListCell {
+        const TensorChange& change = comparison->tensors[item];
+        if (column == 0)
+            return nameCell(change.inA ? a->tensor(*change.inA) : b->tensor(change.inB.value_or(0)));
+        if (column == 1 || column == 5)
+            return column == 1 ? changeCell(change.status) : ListCell::ofText(change.note(*a, *b));
+        if (!change.distance)
+            return {};
+        return numberCell(column == 2   ? change.distance->relative
+                          : column == 3 ? change.distance->largest
+                                        : change.distance->cosine);
+    };
+    return list;
+}
+
+ListContent saveList(const std::shared_ptr<const Run>& run, const std::shared_ptr<const RunHealth>& health)
+{
+    ListContent list{{textHeading(QObject::tr("Save"), 11),
+                      {run->hasSteps ? QObject::tr("Step") : QObject::tr("Save number"), run->hasSteps ? 7 : 12},
+                      {QObject::tr("NaN or inf")},
+                      textHeading(QObject::tr("Newly in"), 12)}};
+    list.listAll(run->saves.size());
+    list.cell = [run, health](std::size_t item, int column) -> ListCell {
+        const Save& save = run->saves[item];
+        if (column < 2)
+            return column == 0 ? ListCell::ofText(save.name)
+                               : ListCell{qs(rounded(static_cast<Number>(save.step))), static_cast<Number>(save.step)};
+        if (!save.tensors || item >= health->saves.size())
+            return column == 3
+                       ? ListCell::ofText(save.tensors ? "…" : save.failure, save.tensors ? Tone::Muted : Tone::Bad)
+                       : ListCell();
+        const SaveHealth& own = health->saves[item];
+        if (column == 2)
+            return {qs(grouped(own.nonFinite)), static_cast<Number>(own.nonFinite),
+                    own.nonFinite > 0 ? Tone::Bad : Tone::Muted};
+        QStringList names;
+        for (const TensorId id : std::span(own.worse).first(std::min<std::size_t>(own.worse.size(), 30)))
+            names << shown(save.tensors->tensor(id).label());
+        return {.text = names.size() > 1 ? qs(counted(own.worse.size(), "tensor")) : names.join(""),
+                .tip = names.join('\n')};
+    };
+    return list;
+}
+
+} // namespace tensorscope

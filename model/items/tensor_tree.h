@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/data/tensor_set.h"
+#include "model/items/tree_model.h"
+
+namespace tensorscope {
+
+/// The target of a node that stands for a column or a tensor.
+struct NamedPart {
+    std::string name;
+};
+
+struct TensorTree {
+    TreeNode::List nodes;
+    std::vector<TensorId> order; ///< Natural order, with the weights first.
+};
+
+/// Tensors by their readable names as a hierarchy, with parameters and bytes added up for each branch.
+TensorTree tensorTree(const TensorSetInfo& tensors);
+
+/// "1.2 M"
+QString roughCount(std::uint64_t count);
+
+} // namespace tensorscope

@@ -1,0 +1,2 @@
+tensorscope_layer(model_loader PRECOMPILED qt_headers USES model_export)
+set_target_properties(model_loader PROPERTIES AUTOMOC ON)

@@ -1,0 +1,143 @@
+#include "views/common/controls.h"
+
+#include "views/common/theme.h"
+
+#include <QEvent>
+#include <QPainter>
+
+namespace tensorscope {
+namespace {
+
+QBoxLayout* filled(QBoxLayout* layout, std::initializer_list<LayoutItem> items)
+{
+    for (const LayoutItem& item : items) {
+        if (QWidget* const* widget = std::get_if<QWidget*>(&item))
+            layout->addWidget(*widget);
+        else if (QLayout* const* inner = std::get_if<QLayout*>(&item))
+            layout->addLayout(*inner);
+        else if (const auto* stretched = std::get_if<Stretched>(&item))
+            layout->addWidget(stretched->widget, 1);
+        else
+            layout->addStretch(1);
+    }
+    return layout;
+}
+
+} // namespace
+
+Label::Label(const QString& text, Tone tone) : m_tone(tone)
+{
+    setTextFormat(Qt::PlainText);
+    setText(text);
+}
+
+void Label::show(const QString& text, Tone tone)
+{
+    m_tone = tone;
+    setText(text);
+    update();
+}
+
+Label* Label::bold()
+{
+    QFont heavier = font();
+    heavier.setBold(true);
+    setFont(heavier);
+    return this;
+}
+
+QSize Label::minimumSizeHint() const
+{
+    return {std::min(sizeHint().width(), fontMetrics().averageCharWidth() * 8), sizeHint().height()};
+}
+
+void Label::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setPen(toneColour(palette(), m_tone));
+    painter.drawText(contentsRect(), static_cast<int>(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+bool Label::event(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip)
+        setToolTip(sizeHint().width() > width() ? plainTip(text()) : QString());
+    return QLabel::event(event);
+}
+
+QLabel* paragraph(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setText(text);
+    return label;
+}
+
+QToolButton* toolButton(const QString& text, const QString& icon, QObject* receiver,
+                        const std::function<void()>& clicked)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setAccessibleName(text);
+    if (!icon.isEmpty()) {
+        button->setIcon(themedIcon(icon));
+        button->setToolTip(text);
+        button->setAutoRaise(true);
+    }
+    QObject::connect(button, &QToolButton::clicked, receiver, clicked);
+    return button;
+}
+
+QLineEdit* lineEdit(const QString& name, const QString& placeholder)
+{
+    auto* edit = new QLineEdit;
+    edit->setAccessibleName(name);
+    edit->setPlaceholderText(placeholder);
+    return edit;
+}
+
+QComboBox* comboBox(const QString& name, const QStringList& items)
+{
+    auto* box = new QComboBox;
+    box->setAccessibleName(name);
+    box->setToolTip(name);
+    box->addItems(items);
+    if (items.isEmpty()) { // Its items will be names from a file, of any number and length.
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box->setMinimumContentsLength(14);
+    }
+    return box;
+}
+
+QBoxLayout* row(std::initializer_list<LayoutItem> items, int margin)
+{
+    auto* layout = new QHBoxLayout;
+    layout->setContentsMargins(margin * 3 / 2, margin, margin * 3 / 2, margin);
+    layout->setSpacing(6);
+    return filled(layout, items);
+}
+
+QBoxLayout* stack(QWidget* owner, std::initializer_list<LayoutItem> items)
+{
+    auto* layout = new QVBoxLayout(owner);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    return filled(layout, items);
+}
+
+QMenu* popupMenu(QWidget* parent)
+{
+    auto* menu = new QMenu(parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
+}
+
+QString menuText(const QString& text)
+{
+    return QString(text).replace('&', "&&");
+}
+
+} // namespace tensorscope

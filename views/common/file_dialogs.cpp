@@ -1,0 +1,62 @@
+#include "views/common/file_dialogs.h"
+
+#include "model/export/export.h"
+#include "model/loader/qt_text.h"
+
+namespace tensorscope {
+namespace {
+
+void openDialog(QFileDialog* dialog, const std::function<void(const QStringList&)>& chosen)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::accepted, dialog, [dialog, chosen] { chosen(dialog->selectedFiles()); });
+    dialog->open();
+}
+
+} // namespace
+
+void askForPaths(QWidget* parent, const QString& title, QFileDialog::FileMode mode,
+                 const std::function<void(const QStringList&)>& chosen)
+{
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setFileMode(mode);
+    openDialog(dialog, chosen);
+}
+
+void askForFile(QWidget* parent, const QString& title, const std::function<void(const Path&)>& chosen)
+{
+    askForPaths(parent, title, QFileDialog::ExistingFile,
+                [chosen](const QStringList& paths) { chosen(paths.front().toStdString()); });
+}
+
+void askForTarget(QWidget* parent, const QString& suggestion, const QStringList& filters,
+                  const std::function<void(const Path&)>& chosen)
+{
+    auto* dialog = new QFileDialog(parent, QObject::tr("Save as"));
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    const auto takeSuffix = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", 1).section(')', 0, 0));
+    };
+    takeSuffix(filters.value(0));
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
+    dialog->selectFile(suggestion);
+    openDialog(dialog, [chosen](const QStringList& paths) { chosen(paths.front().toStdString()); });
+}
+
+void saveInBackground(QWidget* owner, Activity& activity, const Path& target,
+                      std::function<std::string(const Progress&)> produce)
+{
+    auto* job = new Job(activity, QObject::tr("Saving"));
+    job->setParent(owner);
+    const auto work = [target, produce = std::move(produce), inputs = activity.inputs()](Job::Context& context) {
+        saveBytes(target, produce(context.progress), inputs, true);
+        return QObject::tr("Saved %1").arg(shown(target.native()));
+    };
+    job->start(work, [job, &activity](const QString& message) {
+        Q_EMIT activity.succeeded(message);
+        job->deleteLater();
+    });
+}
+
+} // namespace tensorscope

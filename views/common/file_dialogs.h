@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/io/file.h"
+#include "model/loader/job.h"
+
+#include <QFileDialog>
+
+/// Asking for files without blocking. Each calls back only if the user chooses something.
+namespace tensorscope {
+
+void askForPaths(QWidget* parent, const QString& title, QFileDialog::FileMode mode,
+                 const std::function<void(const QStringList&)>& chosen);
+void askForFile(QWidget* parent, const QString& title, const std::function<void(const Path&)>& chosen);
+/// `filters` look like "PNG picture (*.png)". The user has agreed to replace a file that exists.
+void askForTarget(QWidget* parent, const QString& suggestion, const QStringList& filters,
+                  const std::function<void(const Path&)>& chosen);
+
+/// Writes what `produce` gives, on another thread, never leaving half a file or replacing an open one.
+void saveInBackground(QWidget* owner, Activity& activity, const Path& target,
+                      std::function<std::string(const Progress&)> produce);
+
+} // namespace tensorscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/items/roles.h"
+
+#include <QIcon>
+#include <QPalette>
+
+/// Colours and icons, all derived from the palette so that they suit light and dark alike.
+namespace tensorscope {
+
+enum class Theme : std::uint8_t { System, Light, Dark };
+
+void applyTheme(Theme theme);
+
+QColor toneColour(const QPalette& palette, Tone tone);
+/// The colours of a plot's series, which colour-blind people can tell apart. The first is the accent.
+QColor seriesColour(const QPalette& palette, std::size_t series = 0);
+QColor withAlpha(QColor colour, int alpha);
+
+/// One of resources/icons, drawn in the colour of text.
+QIcon themedIcon(const QString& name, Tone tone = Tone::Plain);
+
+} // namespace tensorscope

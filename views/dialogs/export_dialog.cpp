@@ -1,0 +1,237 @@
+#include "views/dialogs/export_dialog.h"
+
+#include "model/export/export_preview.h"
+#include "views/common/file_dialogs.h"
+
+namespace tensorscope {
+
+ExportDialog::ExportDialog(QWidget* parent, ExportOffer offer, Activity& activity)
+    : QDialog(parent), m_offer(std::move(offer)), m_activity(activity)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Export"));
+    fillChoices();
+    layOut();
+
+    for (const QComboBox* choice : {m_scope, m_columns, m_floatType})
+        connect(choice, &QComboBox::currentIndexChanged, this, &ExportDialog::refresh);
+    for (const QCheckBox* box : {m_replace, m_skipDamaged, m_named, m_rawText})
+        connect(box, &QCheckBox::toggled, this, &ExportDialog::refresh);
+    if (m_changes)
+        connect(m_changes, &TensorChangesForm::changed, this, &ExportDialog::refresh);
+    connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::changeSuffix);
+    connect(m_shards, &QSpinBox::valueChanged, this, &ExportDialog::refresh);
+    connect(m_output, &QLineEdit::textChanged, this, [this](const QString& name) {
+        for (int i = 0; i < m_format->count(); ++i) {
+            const std::string_view suffix = traitsOf(static_cast<ExportFormat>(m_format->itemData(i).toInt())).suffix;
+            if (!suffix.empty() && name.endsWith(qs(suffix)))
+                m_format->setCurrentIndex(i);
+        }
+        refresh();
+    });
+    m_previewTimer.setSingleShot(true);
+    connect(&m_previewTimer, &QTimer::timeout, this, &ExportDialog::preview);
+    connect(&m_progressTimer, &QTimer::timeout, this,
+            [this] { m_progress->setValue(qRound(m_exportJob.fraction() * 100)); });
+    connect(&m_previewJob, &Job::failed, this, [this](const QString& message) {
+        m_preview->setPlainText(message);
+        m_status->show(tr("This cannot be exported as it is."), Tone::Bad);
+    });
+    connect(&m_exportJob, &Job::failed, this, [this](QString message) {
+        setBusy(false);
+        m_preview->setPlainText(message.replace("with --force", tr("by ticking \"%1\"").arg(m_replace->text())));
+        m_status->show(tr("Nothing was written."), Tone::Bad);
+    });
+    connect(&m_exportJob, &Job::stoppedByUser, this, [this] { setBusy(false); });
+    changeSuffix();
+}
+
+void ExportDialog::fillChoices()
+{
+    for (const ExportScope& scope : m_offer.scopes)
+        m_scope->addItem(scope.title);
+    for (const auto& [title, names] : m_offer.columnChoices)
+        m_columns->addItem(title);
+    for (const ExportFormatTraits& traits : exportFormats()) {
+        if (hasRecords() ? traits.takesRecords : traits.takesTensors)
+            m_format->addItem(qs(traits.title), static_cast<int>(traits.format));
+    }
+    m_format->setCurrentIndex(m_format->findData(static_cast<int>(m_offer.request.options.format)));
+    if (!hasRecords())
+        m_changes = new TensorChangesForm(std::get<TensorSetPtr>(m_offer.data)->info());
+    m_shards->setAccessibleName(tr("Shards"));
+    m_shards->setRange(0, 99'999);
+    m_shards->setSpecialValueText(tr("One file"));
+    m_shards->setSuffix(tr(" shards"));
+    m_skipDamaged->setChecked(m_offer.request.options.skipsDamaged);
+    m_rawText->setToolTip(
+        tr("Without this, text that a spreadsheet would run as a formula gains a leading apostrophe."));
+    m_output->setText(QDir(QSettings().value("export/folder", QDir::homePath()).toString()).filePath(qs(m_offer.stem)));
+}
+
+void ExportDialog::layOut()
+{
+    const auto browse = [this] {
+        askForTarget(this, m_output->text(), {}, [this](const Path& path) {
+            m_output->setText(qs(path.native()));
+            m_replace->setChecked(true); // The file dialog has asked.
+        });
+    };
+    m_form->setContentsMargins({});
+    m_form->addRow(hasRecords() ? tr("&Records") : tr("&Tensors"), m_scope);
+    if (hasRecords())
+        m_form->addRow(tr("&Columns"), m_columns);
+    else
+        m_form->addRow(tr("Changes"), m_changes);
+    m_form->addRow(tr("Format"), row({Stretched{m_format}, m_shards, m_floatType}, 0));
+    m_form->addRow(tr("To"), row({Stretched{m_output}, toolButton(tr("Browse…"), {}, this, browse)}, 0));
+    m_form->addRow(QString(), row({m_replace, m_skipDamaged, m_named, m_rawText, Stretch()}, 0));
+    m_columns->setParent(m_choices);
+    m_columns->setVisible(hasRecords());
+    m_floatType->setHidden(hasRecords());
+
+    m_preview->setAccessibleName(tr("Preview"));
+    m_preview->setReadOnly(true);
+    m_command->setReadOnly(true);
+    for (QWidget* code : std::initializer_list<QWidget*>{m_preview, m_command})
+        code->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_command->setMaxLength(1 << 22);
+    m_status->setAccessibleName(tr("Export status"));
+    m_progress->hide();
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    m_close = buttons->button(QDialogButtonBox::Close);
+    m_export = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);
+    m_export->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::start);
+    connect(buttons, &QDialogButtonBox::rejected, this, &ExportDialog::reject);
+
+    QToolButton* copy =
+        toolButton(tr("Copy Command"), {}, this, [this] { QGuiApplication::clipboard()->setText(m_command->text()); });
+    QBoxLayout* all = stack(this, {m_choices, Stretched{m_preview}, row({Stretched{m_command}, copy}, 0),
+                                   row({Stretched{m_status}, m_progress, buttons}, 0)});
+    all->setContentsMargins(12, 12, 12, 12);
+    all->setSpacing(8);
+    resize(760, 520);
+}
+
+ExportRequest ExportDialog::request() const
+{
+    ExportRequest request = m_offer.request;
+    const ExportScope& scope = m_offer.scopes[m_scope->currentIndex()];
+    request.records = scope.records;
+    request.tensors = scope.tensors;
+    if (hasRecords())
+        request.records.columns = m_offer.columnChoices[m_columns->currentIndex()].second;
+    else
+        m_changes->applyTo(request.tensors);
+    if (m_named->isHidden() || !m_named->isChecked())
+        request.records.names.clear();
+    const QString output =
+        m_output->text().startsWith("~/") ? QDir::homePath() + m_output->text().mid(1) : m_output->text();
+    request.options = {.output = output.isEmpty() ? "" : QFileInfo(output).absoluteFilePath().toStdString(),
+                       .format = format(),
+                       .replaces = m_replace->isChecked(),
+                       .skipsDamaged = m_skipDamaged->isChecked(),
+                       .rawText = !m_rawText->isHidden() && m_rawText->isChecked(),
+                       .shards = static_cast<std::uint32_t>(m_shards->isHidden() ? 0 : m_shards->value()),
+                       .floatType = m_floatType->currentIndex() > 0
+                                        ? dtypeNamed(m_floatType->currentText().toStdString())
+                                        : std::nullopt};
+    return request;
+}
+
+void ExportDialog::changeSuffix()
+{
+    QString name = m_output->text();
+    for (const ExportFormatTraits& traits : exportFormats()) {
+        if (m_output->text().endsWith(qs(traits.suffix)) && !traits.suffix.empty())
+            name = m_output->text().chopped(std::ssize(traits.suffix));
+    }
+    if (name += qs(traitsOf(format()).suffix); name != m_output->text())
+        m_output->setText(name);
+    refresh();
+}
+
+void ExportDialog::refresh()
+{
+    const bool isRecordFile = format() == ExportFormat::TfRecord || format() == ExportFormat::TfRecordGzip;
+    m_shards->setVisible(isRecordFile);
+    m_rawText->setVisible(format() == ExportFormat::Csv || format() == ExportFormat::Tsv ||
+                          format() == ExportFormat::Files);
+    m_named->setVisible(!isRecordFile && !m_offer.scopes.front().records.names.empty());
+    m_command->setText(qs(request().command()));
+    m_command->setCursorPosition(0);
+    m_previewTimer.start(m_preview->document()->isEmpty() ? 0 : 120);
+}
+
+void ExportDialog::preview()
+{
+    const auto work = [request = request(), offer = m_offer,
+                       count = m_offer.scopes[m_scope->currentIndex()].count](Job::Context& job) {
+        return previewExport(request, offer.data, count, job.progress, offer.findings.get());
+    };
+    m_previewJob.start(work, [this](const ExportPreview& preview) {
+        m_preview->setLineWrapMode(QPlainTextEdit::NoWrap);
+        m_preview->setPlainText(qs(preview.text));
+        m_status->show(tr("About %1").arg(qs(humanSize(preview.estimatedBytes))), Tone::Muted);
+    });
+    m_preview->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+}
+
+void ExportDialog::start()
+{
+    m_previewTimer.stop();
+    m_previewJob.cancel();
+    m_preview->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    setBusy(true);
+    m_status->show(tr("Exporting…"), Tone::Muted);
+    m_exportJob.start([request = request(), offer = m_offer](
+                          Job::Context& job) { return request.run(offer.data, job.progress, offer.findings.get()); },
+                      [this](const ExportReport& report) { finish(report); });
+}
+
+void ExportDialog::finish(const ExportReport& report)
+{
+    setBusy(false);
+    QStringList lines;
+    for (const Problem& problem : report.problems)
+        lines << (report.isWritten ? tr("Left out: ") : QString()) + shown(problem.text());
+    for (const std::string& note : report.notes)
+        lines << shown(note).replace("--raw-text", '"' + m_rawText->text() + '"');
+    if (!report.isWritten) {
+        m_preview->setPlainText(lines.join('\n'));
+        return m_status->show(
+            tr("Nothing was written, because of damage. Tick \"%1\" to write the rest.").arg(m_skipDamaged->text()),
+            Tone::Bad);
+    }
+    const Path output = request().options.output;
+    QSettings().setValue("export/folder", qs(output.parent_path().native()));
+    const QString outcome =
+        tr("Wrote %1 to %2").arg(qs(counted(report.count, hasRecords() ? "record" : "tensor")), shown(output.native()));
+    Q_EMIT m_activity.succeeded(outcome);
+    if (lines.isEmpty())
+        return accept();
+    m_preview->setPlainText(lines.join('\n'));
+    m_status->show(outcome, Tone::Plain);
+    m_close->setDefault(true);
+}
+
+void ExportDialog::setBusy(bool isBusy)
+{
+    m_choices->setDisabled(isBusy);
+    m_export->setDisabled(isBusy);
+    m_close->setText(isBusy ? tr("Cancel") : tr("Close"));
+    m_progress->setVisible(isBusy);
+    isBusy ? m_progressTimer.start(100) : m_progressTimer.stop();
+}
+
+void ExportDialog::reject()
+{
+    if (!m_exportJob.isRunning())
+        return QDialog::reject();
+    m_exportJob.cancel();
+    setBusy(false);
+    m_status->show(tr("Cancelled."), Tone::Muted);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "model/export/export_request.h"
+#include "model/loader/job.h"
+#include "views/common/controls.h"
+#include "views/tensors/tensor_changes_form.h"
+
+#include <QDialog>
+#include <QFormLayout>
+#include <QProgressBar>
+#include <QSpinBox>
+#include <QTimer>
+
+namespace tensorscope {
+
+/// One thing that the user may mean by "this".
+struct ExportScope {
+    QString title;
+    std::uint64_t count = 0; ///< Of records, for estimating the size.
+    RecordSelection records;
+    TensorSelection tensors;
+};
+
+struct ExportOffer {
+    DataSet data;
+    ExportRequest request; ///< Names the source, and gives the format to start with.
+    std::string stem;      ///< Of the suggested name.
+    std::vector<ExportScope> scopes;
+    std::vector<std::pair<QString, std::vector<std::string>>> columnChoices;
+    std::shared_ptr<const std::vector<Finding>> findings;
+};
+
+/// Exports whatever is selected, with a preview, an estimate of the size, and the command that does the same.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ExportDialog(QWidget* parent, ExportOffer offer, Activity& activity);
+
+    ExportRequest request() const;
+    void reject() override;
+
+private:
+    bool hasRecords() const { return std::holds_alternative<RecordSetPtr>(m_offer.data); }
+    ExportFormat format() const { return static_cast<ExportFormat>(m_format->currentData().toInt()); }
+    void fillChoices();
+    void layOut();
+    void changeSuffix();
+    void refresh();
+    void preview();
+    void start();
+    void finish(const ExportReport& report);
+    void setBusy(bool isBusy);
+
+    ExportOffer m_offer;
+    Activity& m_activity;
+    QWidget* m_choices = new QWidget;
+    QFormLayout* m_form = new QFormLayout(m_choices);
+    QComboBox* m_scope = comboBox(tr("What to export"));
+    QComboBox* m_columns = comboBox(tr("Columns"));
+    QComboBox* m_format = comboBox(tr("Format"));
+    QComboBox* m_floatType = comboBox(tr("Float type"), {tr("As they are"), "float32", "bfloat16", "float16", "float64",
+                                                         "float8_e4m3fn", "float8_e5m2"});
+    QSpinBox* m_shards = new QSpinBox;
+    TensorChangesForm* m_changes = nullptr;
+    QLineEdit* m_output = lineEdit(tr("Output"), {});
+    QCheckBox* m_replace = new QCheckBox(tr("Replace existing files"));
+    QCheckBox* m_skipDamaged = new QCheckBox(tr("Leave out what is damaged"));
+    QCheckBox* m_named = new QCheckBox(tr("Ids as names"));
+    QCheckBox* m_rawText = new QCheckBox(tr("Raw text"));
+    QPlainTextEdit* m_preview = new QPlainTextEdit;
+    QLineEdit* m_command = lineEdit(tr("Command"), {});
+    Label* m_status = new Label;
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_export = nullptr;
+    QPushButton* m_close = nullptr;
+    QTimer m_previewTimer;
+    QTimer m_progressTimer;
+    Job m_previewJob{m_activity};
+    Job m_exportJob{m_activity, tr("Exporting")};
+};
+
+} // namespace tensorscope

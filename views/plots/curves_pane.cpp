@@ -1,0 +1,48 @@
+#include "views/plots/curves_pane.h"
+
+namespace tensorscope {
+
+CurvesPane::CurvesPane(Activity& activity) : m_plot(new LinePlot(tr("Curves"), activity))
+{
+    auto* readOut = new Label({}, Tone::Muted);
+    auto* log = new QCheckBox(tr("Log"));
+    stack(this, {row({m_choice, Stretched{readOut}, log}, 3), Stretched{m_plot}});
+    m_plot->setMessage(tr("Reading…"));
+    connect(m_plot, &Plot::readOut, readOut, &QLabel::setText);
+    connect(log, &QCheckBox::toggled, m_plot, &LinePlot::setLogScale);
+    connect(m_choice, &QComboBox::currentIndexChanged, this, &CurvesPane::showChosen);
+}
+
+void CurvesPane::setCurves(std::vector<Curve> curves)
+{
+    const QString before = m_choice->currentText();
+    const QSignalBlocker blocker(m_choice);
+    m_curves = std::move(curves);
+    m_columns.clear();
+    m_choice->clear();
+    for (const Curve& curve : m_curves) {
+        if (m_columns.empty() || m_columns.back() != curve.column)
+            m_choice->addItem(shown(m_columns.emplace_back(curve.column)).section('/', 1));
+    }
+    m_choice->setCurrentIndex(
+        std::max(0, before.isEmpty() ? m_choice->findText("loss", Qt::MatchContains) : m_choice->findText(before)));
+    showChosen();
+}
+
+void CurvesPane::showColumn(const std::string& column)
+{
+    if (const auto found = std::ranges::find(m_columns, column); found != m_columns.end())
+        m_choice->setCurrentIndex(static_cast<int>(found - m_columns.begin()));
+}
+
+void CurvesPane::showChosen()
+{
+    if (m_choice->currentIndex() < 0)
+        return m_plot->setMessage(tr("No numbers were logged."));
+    std::vector<Curve> chosen;
+    std::ranges::copy_if(m_curves, std::back_inserter(chosen),
+                         [this](const Curve& curve) { return curve.column == m_columns[m_choice->currentIndex()]; });
+    m_plot->setCurves(std::move(chosen), tr("step"));
+}
+
+} // namespace tensorscope

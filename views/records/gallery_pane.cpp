@@ -1,0 +1,108 @@
+#include "views/records/gallery_pane.h"
+
+#include "views/common/pager.h"
+#include "views/common/theme.h"
+
+namespace tensorscope {
+namespace {
+
+constexpr int tilePadding = 5;
+
+class TileDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (index.flags() == Qt::NoItemFlags)
+            return;
+        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+        if (isSelected)
+            painter->fillRect(option.rect, withAlpha(option.palette.color(QPalette::Highlight), 90));
+        const QRect inside = option.rect.adjusted(tilePadding, tilePadding, -tilePadding, -tilePadding / 2);
+        const QRect frame = inside.adjusted(0, 0, 0, -option.fontMetrics.height() - 2);
+        const auto picture = index.data(PictureRole).value<QImage>();
+        QRect place({}, picture.isNull() ? frame.size() : picture.size() / painter->device()->devicePixelRatio());
+        place.moveCenter(frame.center());
+        painter->fillRect(place, option.palette.alternateBase());
+        painter->drawImage(place, picture);
+        painter->setPen(toneColour(option.palette, index.data(ToneRole).value<Tone>()));
+        painter->drawText(inside, Qt::AlignBottom | Qt::AlignHCenter,
+                          option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, inside.width()));
+    }
+};
+
+} // namespace
+
+GalleryPane::GalleryPane(RecordSession& session) : m_model(session, devicePixelRatio())
+{
+    m_size->setAccessibleName(tr("Picture size"));
+    m_size->setRange(64, 384);
+    m_size->setSingleStep(16);
+    m_size->setValue(QSettings().value("gallery/size", 160).toInt());
+    m_size->setFixedWidth(120);
+    m_tiles->setModel(&m_model);
+    m_tiles->setItemDelegate(new TileDelegate(m_tiles));
+    m_tiles->horizontalHeader()->hide();
+    m_tiles->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_tiles->setAlternatingRowColors(false);
+    m_tiles->setSelectionBehavior(QTableView::SelectItems);
+    m_tiles->setSelectionMode(QTableView::SingleSelection);
+    m_tiles->setVerticalScrollMode(QTableView::ScrollPerPixel);
+    m_tiles->setPlaceholder(tr("No records to show."));
+    stack(this, {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { Q_EMIT boxesRequested(); }), Stretch(),
+                      new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
+                     3),
+                 Stretched{m_tiles}});
+
+    connect(m_choice, &QComboBox::currentIndexChanged, this, &GalleryPane::applyChoice);
+    connect(m_size, &QSlider::valueChanged, this, [this](int size) {
+        QSettings().setValue("gallery/size", size);
+        applyChoice();
+    });
+    connect(m_tiles, &TableView::currentMoved, this, [this](const QModelIndex& index) {
+        if (const std::optional<RecordNumber> number = m_model.numberAt(index); number && m_choice->currentIndex() >= 0)
+            Q_EMIT recordChosen(*number, m_columns[m_choice->currentIndex()]);
+    });
+}
+
+void GalleryPane::offerColumn(const std::string& name)
+{
+    if (std::ranges::count(m_columns, name) == 0)
+        m_choice->addItem(shown(m_columns.emplace_back(name), 100));
+}
+
+void GalleryPane::showRecord(RecordNumber number)
+{
+    if (!isVisible() || m_model.numberAt(m_tiles->currentIndex()) == number)
+        return;
+    m_tiles->setCurrentIndex(m_model.reveal(number));
+}
+
+void GalleryPane::resizeEvent(QResizeEvent* /*event*/)
+{
+    arrangeTiles();
+}
+
+void GalleryPane::applyChoice()
+{
+    if (m_choice->currentIndex() >= 0)
+        m_model.setPictures(m_columns[m_choice->currentIndex()], {m_size->value(), m_size->value() * 3 / 4});
+    arrangeTiles();
+}
+
+void GalleryPane::arrangeTiles()
+{
+    const int firstShown = std::max(0, m_tiles->rowAt(0)) * m_model.columnCount();
+    const int height = m_size->value() * 3 / 4 + fontMetrics().height() + 2 * tilePadding;
+    const int perRow =
+        std::max(1, (width() - m_tiles->verticalScrollBar()->sizeHint().width()) / (m_size->value() + 2 * tilePadding));
+    if (perRow == m_model.columnCount() && height == m_tiles->verticalHeader()->defaultSectionSize())
+        return;
+    m_model.setPerRow(perRow);
+    m_tiles->verticalHeader()->setDefaultSectionSize(height);
+    m_tiles->verticalScrollBar()->setSingleStep(height / 4);
+    m_tiles->scrollTo(m_model.index(firstShown / perRow, 0), QTableView::PositionAtTop);
+}
+
+} // namespace tensorscope

@@ -1,0 +1,169 @@
+#include "views/tensors/steps_pane.h"
+
+#include "model/items/result_lists.h"
+
+namespace tensorscope {
+namespace {
+
+QWidget* paneOf(std::initializer_list<LayoutItem> items)
+{
+    auto* pane = new QWidget;
+    stack(pane, items);
+    return pane;
+}
+
+} // namespace
+
+StepsPane::StepsPane(RunSession& session, Activity& activity)
+    : m_session(session), m_saves(new ListView(tr("Saves"), activity)),
+      m_open(toolButton(tr("Open"), {}, this, [this] { openChosenSave(); })),
+      m_compare(toolButton(tr("Compare with Previous"), {}, this,
+                           [this] { Q_EMIT comparisonRequested(m_save - 1, m_save); })),
+      m_ridges(new RidgePlot(activity)), m_figures(new LinePlot(tr("Tensor by step"), activity)),
+      m_curves(new CurvesPane(activity)), m_job(activity, tr("Following the tensor"))
+{
+    auto* readOut = new Label({}, Tone::Muted);
+    m_verdict->setAccessibleName(tr("Verdict"));
+    m_saves->setPlaceholder(tr("Opening the saves…"));
+    m_saves->setSelectionMode(QTableView::SingleSelection);
+    auto* grid = new QGridLayout;
+    grid->setSpacing(1);
+    grid->addWidget(paneOf({row({m_open, m_compare, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
+                    session.source().log ? 1 : 2, 1);
+    grid->addWidget(paneOf({row({m_title}, 6), Stretched{m_ridges}}), 0, 1);
+    grid->addWidget(m_curves, 1, 0);
+    grid->addWidget(paneOf({row({m_figure, Stretched{readOut}}, 3), Stretched{m_figures}}), 1, 1);
+    for (const int place : {0, 1}) {
+        grid->setColumnStretch(place, 1);
+        grid->setRowStretch(place, 5 - place);
+    }
+    stack(this, {row({m_verdict}, 6), grid})->setStretch(1, 1);
+    m_curves->setHidden(!session.source().log);
+
+    connect(m_figures, &Plot::readOut, readOut, &QLabel::setText);
+    connect(m_figure, &QComboBox::currentIndexChanged, this, &StepsPane::drawHistory);
+    connect(m_saves, &ListView::chosen, this, [this](std::size_t save) {
+        m_save = save;
+        refreshButtons();
+    });
+    connect(m_saves, &QTableView::activated, this, &StepsPane::openChosenSave);
+    connect(&m_job, &Job::failed, m_ridges, &Plot::setMessage);
+    connect(&session, &RunSession::opened, this, &StepsPane::refreshSaves);
+    connect(&session, &RunSession::healthChanged, this, &StepsPane::refreshSaves);
+    connect(&session, &RunSession::curvesChanged, this, [this] { m_curves->setCurves(m_session.curves()); });
+    if (!session.curves().empty())
+        m_curves->setCurves(session.curves());
+    for (Plot* plot : std::initializer_list<Plot*>{m_ridges, m_figures})
+        plot->setMessage(tr("Choose a tensor under Sources."));
+    refreshSaves();
+}
+
+void StepsPane::showTensor(const TensorInfo& tensor)
+{
+    m_tensor = tensor.name;
+    m_title->setText(shown(tensor.label(), 200));
+    loadHistory();
+}
+
+void StepsPane::showEvent(QShowEvent* /*event*/)
+{
+    m_session.start();
+    loadHistory();
+}
+
+void StepsPane::refreshSaves()
+{
+    const std::shared_ptr<const Run>& run = m_session.run();
+    const RunHealth& health = *m_session.health();
+    if (!run)
+        return refreshButtons();
+    m_saves->list().setContent(saveList(run, m_session.health()));
+    if (m_session.isComplete() || health.firstWorse)
+        m_verdict->show(qs(health.verdict(*run)), health.firstWorse ? Tone::Bad : Tone::Plain);
+    else
+        m_verdict->show(
+            tr("Looking for NaN and infinity: %1 of %2 saves read").arg(health.saves.size()).arg(run->saves.size()),
+            Tone::Muted);
+    if (m_session.isComplete() && !m_saves->selectionModel()->hasSelection())
+        m_saves->showItem(m_save = health.firstWorse.value_or(run->saves.size() - 1));
+
+    std::vector<double> steps;
+    for (const Save& save : run->hasSteps ? run->saves : std::span<const Save>())
+        steps.push_back(static_cast<double>(save.step));
+    m_curves->plot().setMarks(steps);
+    refreshButtons();
+    loadHistory();
+}
+
+void StepsPane::refreshButtons()
+{
+    const std::vector<SaveHealth>& saves = m_session.health()->saves;
+    const bool hasSave = m_saves->selectionModel()->hasSelection();
+    m_open->setEnabled(hasSave);
+    m_open->setText(hasSave && m_save < saves.size() && !saves[m_save].worse.empty() ? tr("Show the Bad Value")
+                                                                                     : tr("Open"));
+    m_compare->setEnabled(hasSave && m_save > 0);
+}
+
+void StepsPane::openChosenSave()
+{
+    const std::vector<SaveHealth>& saves = m_session.health()->saves;
+    const TensorSetPtr& tensors = m_session.run()->saves[m_save].tensors;
+    std::string name;
+    for (const TensorId id : m_save < saves.size() ? saves[m_save].worse : std::vector<TensorId>()) {
+        if (name.empty() || tensors->tensor(id).name == m_tensor)
+            name = tensors->tensor(id).name;
+    }
+    Q_EMIT saveRequested(m_save, name);
+}
+
+void StepsPane::loadHistory()
+{
+    if (!isVisible() || !m_session.run() || m_tensor.empty() || std::exchange(m_loadedTensor, m_tensor) == m_tensor)
+        return;
+    m_ridges->setMessage(tr("Reading…"));
+    m_figures->setMessage(" ");
+    m_job.start(
+        [run = m_session.run(), name = m_tensor](Job::Context& job) { return tensorHistory(*run, name, job.progress); },
+        [this](std::vector<TensorMoment> history) {
+            m_history = std::move(history);
+            drawHistory();
+        });
+}
+
+void StepsPane::drawHistory()
+{
+    if (m_history.empty())
+        return m_ridges->setMessage(tr("This tensor has no numbers to follow."));
+    const Run& run = *m_session.run();
+    const auto curveOf = [&](const std::string& name, auto valueOf) {
+        Curve curve{.run = name, .segments = {{}}};
+        for (const TensorMoment& moment : m_history) {
+            const bool isFinite = moment.figures.nan + moment.figures.infinite == 0;
+            if (const std::optional<Number> value = valueOf(moment))
+                curve.segments.front().push_back({static_cast<double>(run.saves[moment.save].step),
+                                                  isFinite ? static_cast<double>(*value) : qQNaN()});
+        }
+        return curve;
+    };
+    const auto figure = [&](const std::string& name, Number NumberFigures::* member) {
+        return curveOf(name, [member](const TensorMoment& moment) { return moment.figures.*member; });
+    };
+    const auto change = [](const TensorMoment& moment) {
+        return moment.change ? std::optional(moment.change->relative) : std::nullopt;
+    };
+    const std::array<std::vector<Curve>, 4> choices = {
+        {{figure("norm", &NumberFigures::norm)},
+         {figure("max", &NumberFigures::max), figure("min", &NumberFigures::min)},
+         {curveOf("relative change", change)},
+         {figure("mean", &NumberFigures::mean), figure("std", &NumberFigures::deviation)}}};
+    m_figures->setCurves(choices.at(m_figure->currentIndex()), qs(run.axisName()));
+
+    std::vector<RidgePlot::Ridge> ridges;
+    for (const TensorMoment& moment : m_history)
+        ridges.push_back({static_cast<double>(run.saves[moment.save].step), moment.histogram,
+                          moment.figures.nan + moment.figures.infinite});
+    m_ridges->setRidges(std::move(ridges), qs(run.axisName()));
+}
+
+} // namespace tensorscope

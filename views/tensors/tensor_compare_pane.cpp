@@ -1,0 +1,79 @@
+#include "views/tensors/tensor_compare_pane.h"
+
+#include "model/items/result_lists.h"
+#include "views/tensors/heatmap_pane.h"
+
+#include <QSplitter>
+
+namespace tensorscope {
+
+TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, Activity& activity)
+    : m_stored(std::move(a)), m_other(std::move(b)), m_difference(activity),
+      m_form(new TensorChangesForm(m_stored->info())), m_changes(new ListView(tr("Changes"), activity)),
+      m_job(activity, tr("Comparing"))
+{
+    QToolButton* options =
+        toolButton(tr("Change A First"), {}, this, [this] { m_form->setVisible(m_form->isHidden()); });
+    options->setCheckable(true);
+    m_form->setContentsMargins(6, 0, 6, 4);
+    m_form->hide();
+    m_verdict->setAccessibleName(tr("Comparison verdict"));
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_changes);
+    splitter->addWidget(new HeatmapPane(m_difference));
+    splitter->setSizes({1000, 1200});
+    stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretched{m_verdict},
+                      options}),
+                 m_form, Stretched{splitter}});
+
+    connect(m_form, &TensorChangesForm::changed, this, &TensorComparePane::compare);
+    connect(m_changes, &ListView::chosen, this, &TensorComparePane::choose);
+    connect(&m_job, &Job::failed, this, [this](const QString& message) { m_verdict->show(message, Tone::Bad); });
+    connect(&m_job, &Job::stoppedByUser, this, [this] { m_verdict->show(tr("Stopped."), Tone::Muted); });
+    compare();
+}
+
+void TensorComparePane::compare()
+{
+    TensorSelection selection;
+    m_form->applyTo(selection);
+    m_verdict->show(tr("Comparing…"), Tone::Muted);
+    const auto work = [stored = m_stored, other = m_other, selection](Job::Context& job) {
+        const DataSet opened = other.open({});
+        if (!std::holds_alternative<TensorSetPtr>(opened))
+            throw Error("{} holds records, which cannot be compared with tensors.", other.name);
+        const auto [a, b] = selectForComparison(stored, std::get<TensorSetPtr>(opened), selection, job.progress);
+        return Result{a, b, std::make_shared<TensorComparison>(compareTensors(*a, *b, job.progress))};
+    };
+    m_job.start(work, [this](Result result) {
+        m_result = std::move(result);
+        const TensorComparison& comparison = *m_result.comparison;
+        const QString damage = comparison.problems.empty()
+                                   ? QString()
+                                   : tr(" Left out for damage: %1").arg(shown(comparison.problems.front().text()));
+        m_verdict->show(qs(comparison.verdict()) + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        m_changes->list().setContent(tensorChangeList(m_result.comparison, m_result.a, m_result.b));
+        if (!comparison.tensors.empty()) {
+            m_changes->showItem(0);
+            choose(0);
+        }
+    });
+}
+
+void TensorComparePane::choose(std::size_t item)
+{
+    if (item >= m_result.comparison->tensors.size())
+        return;
+    const TensorChange& change = m_result.comparison->tensors[item];
+    std::vector<DistributionSource> sides;
+    if (change.inA)
+        sides.push_back(DistributionSource::ofTensor("A", m_result.a, *change.inA));
+    if (change.inB)
+        sides.push_back(DistributionSource::ofTensor("B", m_result.b, *change.inB));
+    m_difference.setTensor(change.distance && change.inA && change.inB
+                               ? tensorDifference(m_result.a, *change.inA, m_result.b, *change.inB)
+                               : nullptr);
+    Q_EMIT pairChosen(shown(change.inA ? m_result.a->tensor(*change.inA).label() : change.name, 200), sides);
+}
+
+} // namespace tensorscope
