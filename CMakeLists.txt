@@ -9,4 +9,9 @@ include(cmake/Layers.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(model)
+add_subdirectory(views)
 add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)
+add_subdirectory(packaging)

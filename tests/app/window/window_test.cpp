@@ -1,0 +1,165 @@
+#include "tests/support/driver.h"
+#include "tests/support/registry.h"
+#include "views/plots/histogram_plot.h"
+
+namespace tensorscope::test {
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void showsEveryKindInEveryTab_data()
+    {
+        QTest::addColumn<QString>("view");
+        QTest::addColumn<QString>("expected");
+        for (const char* name : {"table-plain", "table-gzip", "table-snappy"})
+            QTest::newRow(name) << "Records" << "row 99";
+        QTest::newRow("states") << "Records" << "0.5";
+        QTest::newRow("tensors") << "Records" << "1.5";
+        QTest::newRow("clips") << "Records" << "WAV";
+        QTest::newRow("snapshot-shards") << "Status" << "3 files";
+        QTest::newRow("dispatcher") << "Sources" << "journal";
+        QTest::newRow("logs") << "Sources" << "logs";
+        QTest::newRow("dtypes") << "Tensors" << "bfloat16";
+        for (const char* name : {"sliced", "version1", "tf2", "grid.safetensors", "compressed.npz"})
+            QTest::newRow(name) << "Tensors" << "float32";
+    }
+
+    void showsEveryKindInEveryTab()
+    {
+        QFETCH(QString, view);
+        QFETCH(QString, expected);
+        Driver user(fixture(QTest::currentDataTag()));
+        VERIFY_CONTAINS(user.text(view), expected);
+        for (int tab = 0; tab < user.get<QTabWidget>("Views").count(); ++tab)
+            user.trigger({"View", "Next Tab"});
+        QVERIFY(!user.find("Notice"));
+    }
+
+    void filtersAndPointsAtMistakes()
+    {
+        Driver user(fixture("table-plain"));
+        user.enter("Filter", "id >= 90 and len(tags) == 3");
+        COMPARE(user.rowCount("Records"), 3);
+        VERIFY_CONTAINS(user.text("Records"), "row 95");
+        user.enter("Filter", "id >= 90 and scoer > 1");
+        VERIFY_CONTAINS(user.text("Filter mistake"), "At character 14");
+        COMPARE(user.rowCount("Records"), 3);
+        user.trigger({"Go", "Back"});
+        COMPARE(user.rowCount("Records"), 100);
+    }
+
+    void sortsByAColumn()
+    {
+        Driver user(fixture("table-gzip"), {.name = "score"});
+        user.trigger({"Data", "score", "Sort", "Greatest First"});
+        VERIFY_CONTAINS(user.text("Records").section('\n', 0, 0), "row 99");
+    }
+
+    void filtersOnTheBarThatIsClicked()
+    {
+        Driver user(fixture("table-plain"), {.name = "tags"});
+        user.choose("What to plot", "Lengths");
+        auto& plot = user.get<HistogramPlot>("Histogram");
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.centreOf(2));
+        user.settle();
+        VERIFY_CONTAINS(user.text("Filter"), "len(tags)");
+        VERIFY_CONTAINS(user.text("Filter hits"), "25 of 100");
+    }
+
+    void slicesATensor()
+    {
+        Driver user(fixture("dtypes"), {.view = "values", .name = "grid"});
+        COMPARE(user.rowCount("Values"), 6);
+        user.enter("Slice", "1:3, 2:9:3");
+        COMPARE(user.text("Values").remove(".0"), "12|15|18\n22|25|28");
+    }
+
+    void comparesSplits()
+    {
+        Driver user(sample("shapes"));
+        user.trigger({"Data", "Compare With", "validation"});
+        VERIFY_CONTAINS(user.text("Changes"), "image/encoded");
+    }
+
+    void namesTheCauseWhenAFileCannotBeOpened()
+    {
+        const Scratch scratch;
+        Driver user(scratch / "<b>absent");
+        VERIFY_CONTAINS(user.text("Notice"), "<b>absent");
+        user.open(fixture("table-plain"));
+        COMPARE(user.rowCount("Records"), 100);
+    }
+
+    void neverReadsTextAsMarkup()
+    {
+        const Scratch scratch;
+        Driver user(scratch.write("<i>x", framed({example({{"<h1>name", Strings{"<img src=x>"}}})})),
+                    {.name = "<h1>name"});
+        VERIFY_CONTAINS(user.text("Records"), "<img src=x>");
+        for (const QLabel* label : user.window().findChildren<QLabel*>())
+            QVERIFY2(label->textFormat() == Qt::PlainText || !label->text().contains('<'), qPrintable(label->text()));
+        const QString tip = user.get<QTableView>("Records").model()->index(0, 1).data(Qt::ToolTipRole).toString();
+        QVERIFY2(!tip.contains("<img"), qPrintable(tip));
+    }
+
+    void reloadsAndFollowsAFileThatGrows()
+    {
+        const Scratch scratch;
+        const std::string record = framed({example({{"a", Integers{1}}})});
+        Driver user(scratch.write("growing", record));
+        scratch.write("growing", record + record);
+        QTRY_VERIFY_WITH_TIMEOUT(user.find("Notice"), 20'000);
+        user.press("Follow");
+        COMPARE(user.rowCount("Records"), 2);
+        scratch.write("growing", record + record + record);
+        QTRY_VERIFY_WITH_TIMEOUT(user.text("Status").startsWith("3 records"), 20'000);
+    }
+
+    void refusesToExportOverItsInput()
+    {
+        const Scratch scratch;
+        const std::string before = contentOf(fixture("table-plain"));
+        const Path input = scratch.write("input.tfrecord", before);
+        Driver user(input, {.filter = "id < 3"});
+        user.trigger({"File", "Export"});
+        user.press("Replace existing files");
+        user.enter("Output", asText(input), false);
+        user.press("Export");
+        VERIFY_CONTAINS(user.text("Export status"), "Nothing was written");
+        QVERIFY(contentOf(input) == before);
+    }
+
+    /// Mostly for the sanitizers: nothing is given time to finish before the next thing is asked.
+    void survivesAnImpatientUser()
+    {
+        Driver user;
+        Chance chance(1);
+        for (int step = 0; step < 200; ++step) {
+            Page* page = user.window().currentPage();
+            if (!page || chance.oneIn(5))
+                user.window().open({asText(chance.pick({sample("shapes"), sample("run"), fixture("clips"),
+                                                        fixture("table-gzip"), fixture("dtypes"), fixture("logs")}))});
+            else if (chance.oneIn(8))
+                QTest::keyClick(&user.window(), Qt::Key_W, Qt::ControlModifier);
+            else if (chance.oneIn(8))
+                user.window().activity().stopTitledJobs();
+            else if (chance.oneIn(8))
+                page->resume();
+            else if (const auto parts = page->parts(); !parts.empty() && chance.oneIn(2))
+                page->select(parts[chance.below(parts.size())].second);
+            else
+                page->showNextTab(1);
+            QTest::qWait(static_cast<int>(chance.below(8)));
+        }
+        user.settle();
+        user.open(fixture("table-plain"));
+        COMPARE(user.rowCount("Records"), 100);
+    }
+};
+
+TENSORSCOPE_TEST(WindowTest)
+
+} // namespace tensorscope::test
+
+#include "window_test.moc"

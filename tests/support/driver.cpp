@@ -1,0 +1,158 @@
+#include "tests/support/driver.h"
+
+#include <QTest>
+
+namespace tensorscope::test {
+namespace {
+
+/// The rows that a user can scroll to, at most some hundreds.
+QModelIndexList rowsOf(const QAbstractItemView& view)
+{
+    const auto* tree = qobject_cast<const QTreeView*>(&view);
+    QModelIndexList rows;
+    for (QModelIndex row = view.model()->index(0, 0); row.isValid() && rows.size() < 300;
+         row = tree ? tree->indexBelow(row) : row.siblingAtRow(row.row() + 1))
+        rows << row;
+    return rows;
+}
+
+QString rowText(const QModelIndex& row)
+{
+    QStringList cells;
+    for (int column = 0; column < std::min(row.model()->columnCount(row.parent()), 50); ++column)
+        cells << row.siblingAtColumn(column).data().toString();
+    return cells.join('|');
+}
+
+} // namespace
+
+Driver::Driver()
+{
+    m_window.show();
+    m_window.activateWindow();
+    settle();
+}
+
+Driver::Driver(const Path& path, const Place& place) : Driver()
+{
+    open(path, place);
+}
+
+void Driver::open(const Path& path, const Place& place)
+{
+    m_window.open({asText(path)}, place);
+    settle();
+}
+
+void Driver::settle()
+{
+    // Work leads to more work through paintings and short timers, so one quiet moment proves little.
+    for (int quiet = 0; quiet < 15; quiet = m_window.activity().isIdle() ? quiet + 1 : 0)
+        QTest::qWait(10);
+}
+
+QString Driver::text(const QString& name)
+{
+    QWidget* widget = &get(name);
+    QStringList lines;
+    if (const auto* view = qobject_cast<QAbstractItemView*>(widget)) {
+        std::ranges::for_each(rowsOf(*view), rowText); // Asking for cells is what loads them.
+        settle();
+        std::ranges::transform(rowsOf(*view), std::back_inserter(lines), rowText);
+    } else if (const auto* plot = qobject_cast<Plot*>(widget)) {
+        lines << plot->message() + qs(plot->numbers());
+    } else {
+        lines << widget->property("text").toString() + widget->property("plainText").toString();
+        for (const QLabel* label : widget->findChildren<QLabel*>())
+            lines << label->text();
+    }
+    return lines.join('\n');
+}
+
+void Driver::showTab(const QString& title)
+{
+    QTabBar* tabs = get<QTabWidget>("Views").tabBar();
+    for (int tab = 0; tab < tabs->count(); ++tab) {
+        if (tabs->isTabVisible(tab) && tabs->tabText(tab).startsWith(title)) {
+            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+            return settle();
+        }
+    }
+    qFatal("No tab is called \"%s\"", qPrintable(title));
+}
+
+void Driver::enter(const QString& field, const QString& text, bool pressesReturn)
+{
+    auto& edit = get<QLineEdit>(field);
+    edit.setText(text);
+    if (pressesReturn)
+        QTest::keyClick(&edit, Qt::Key_Return);
+    settle();
+}
+
+void Driver::press(const QString& title)
+{
+    QWidget* front = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window;
+    for (QAbstractButton* button : front->findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->isEnabled() && button->text().remove('&') == title) {
+            button->click();
+            return settle();
+        }
+    }
+    qFatal("No button says \"%s\"", qPrintable(title));
+}
+
+void Driver::choose(const QString& comboBox, const QString& part)
+{
+    auto& box = get<QComboBox>(comboBox);
+    const int index = box.findText(part, Qt::MatchContains);
+    if (index < 0)
+        qFatal("\"%s\" does not offer \"%s\"", qPrintable(comboBox), qPrintable(part));
+    box.setCurrentIndex(index);
+    Q_EMIT box.activated(index);
+    settle();
+}
+
+void Driver::clickRow(const QString& view, const QString& part)
+{
+    const QString all = text(view);
+    auto& list = get<QAbstractItemView>(view);
+    for (const QModelIndex& row : rowsOf(list)) {
+        if (rowText(row).contains(part)) {
+            list.scrollTo(row);
+            QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(row).center());
+            return settle();
+        }
+    }
+    qFatal("No row has \"%s\" in:\n%s", qPrintable(part), qPrintable(all));
+}
+
+void Driver::trigger(const QStringList& path)
+{
+    QList<QAction*> actions = m_window.menuBar()->actions();
+    for (const QString& part : path) {
+        const auto found =
+            std::ranges::find_if(actions, [&](QAction* action) { return action->text().remove('&').contains(part); });
+        if (found == actions.end())
+            qFatal("No menu entry has \"%s\"", qPrintable(part));
+        if (QMenu* menu = (*found)->menu()) {
+            Q_EMIT menu->aboutToShow();
+            actions = menu->actions();
+        } else {
+            (*found)->trigger();
+        }
+    }
+    settle();
+}
+
+void Driver::pickFile(const Path& path)
+{
+    auto* dialog = m_window.findChild<QFileDialog*>();
+    if (!dialog)
+        qFatal("No file is being asked for");
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(asText(path));
+    static_cast<QDialog*>(dialog)->accept();
+    settle();
+}
+
+} // namespace tensorscope::test

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/window/main_window.h"
+#include "tests/support/files.h"
+
+namespace tensorscope::test {
+
+/// Works a real window as a user does. Widgets are known by the names that a screen reader speaks, and only those that
+/// are visible can be reached. Each action waits until the window is at rest.
+class Driver {
+public:
+    Driver();
+    explicit Driver(const Path& path, const Place& place = {});
+
+    MainWindow& window() { return m_window; }
+    void open(const Path& path, const Place& place = {});
+    void settle();
+
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name)
+    {
+        for (Widget* widget : m_window.findChildren<Widget*>()) {
+            if (widget->isVisible() && widget->accessibleName() == name)
+                return widget;
+        }
+        return nullptr;
+    }
+    template <typename Widget = QWidget>
+    Widget& get(const QString& name)
+    {
+        if (auto* widget = find<Widget>(name))
+            return *widget;
+        qFatal("No visible widget is called \"%s\"", qPrintable(name));
+    }
+
+    /// What a widget says: for a table or a tree a line for each row, for a plot its numbers.
+    QString text(const QString& name);
+    int rowCount(const QString& view) { return get<QAbstractItemView>(view).model()->rowCount(); }
+
+    void showTab(const QString& title);
+    void enter(const QString& field, const QString& text, bool pressesReturn = true);
+    /// A button or a check box, by its text.
+    void press(const QString& title);
+    void choose(const QString& comboBox, const QString& part);
+    /// Clicks the first row that contains `part`.
+    void clickRow(const QString& view, const QString& part);
+    /// Follows entries that contain these words, from the menu bar down.
+    void trigger(const QStringList& path);
+    void pickFile(const Path& path);
+
+private:
+    MainWindow m_window;
+};
+
+} // namespace tensorscope::test
