@@ -10,6 +10,8 @@
 #include "model/formats/stored/stored_tensors.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 
+#include <absl/container/flat_hash_map.h>
+
 namespace tensorscope {
 namespace {
 
