@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLoggingCategory>
 
 using namespace tensorscope;
 
@@ -16,6 +17,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationDisplayName("Tensorscope");
     QApplication::setApplicationVersion(TENSORSCOPE_VERSION);
     QApplication::setDesktopFileName("tensorscope");
+    QLoggingCategory::setFilterRules("qt.gui.imageio*=false"); // Bad pictures are listed under Problems.
 
     QCommandLineParser parser;
     parser.setApplicationDescription(

@@ -12,6 +12,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 raises these falsely inside the standard library's inlined code.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-stringop-overread
                         -Wno-array-bounds)
+else()
+    # Clang finds deprecated calls inside GCC 12's library, and names that only unity builds put in one scope.
+    add_compile_options(-Wno-deprecated-declarations -Wno-shadow)
 endif()
 add_link_options(LINKER:--as-needed)
 

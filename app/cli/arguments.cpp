@@ -224,6 +224,9 @@ std::variant<Arguments, ExitStatus> parseArguments(int argc, char** argv)
     addCommands(app, arguments);
     app.footer(examples);
     try {
+        if (argc > 1 && argv[1][0] != '-' &&
+            app.get_subcommands([&](CLI::App* each) { return each->check_name(argv[1]); }).empty())
+            throw Error("there is no command \"{}\".", argv[1]);
         app.parse(argc, argv);
         if (arguments.command)
             return arguments;

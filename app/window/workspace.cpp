@@ -88,8 +88,14 @@ void Workspace::open(const QStringList& given, const Place& place, bool showsIt)
         auto known = std::ranges::find(m_roots, paths, [](const auto& root) { return root->paths; });
         Root& root = known != m_roots.end() ? **known : addRoot(paths, std::move(source), m_tree.rowCount());
         Q_EMIT opened(paths);
-        if (showsIt)
-            show(firstToShow(root), [place](Page& page) { page.goTo(place); });
+        if (!showsIt)
+            return;
+        Entry& first = firstToShow(root);
+        Place start = place;
+        // Who opens a whole run wants to know how it went.
+        if (first.parent && first.parent->run && place.view.isEmpty() && place.filter.empty())
+            start.view = "steps";
+        show(first, [start](Page& page) { page.goTo(start); });
     });
 }
 

@@ -159,7 +159,7 @@ std::string suggestNearest(std::string_view name, const std::vector<std::string>
             best = &candidate;
         }
     }
-    return best ? fmt::format(" Did you mean \"{}\"?", *best) : std::string();
+    return best && fewest <= 2 + name.size() / 2 ? fmt::format(" Did you mean \"{}\"?", *best) : std::string();
 }
 
 std::string shellQuoted(std::string_view word)

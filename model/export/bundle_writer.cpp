@@ -11,6 +11,11 @@
 namespace tensorscope {
 namespace {
 
+bool isObjectKey(std::string_view name)
+{
+    return name.find("/.ATTRIBUTES/") != std::string_view::npos;
+}
+
 bool isObjectGraph(const TensorInfo& tensor)
 {
     return tensor.dtype == DType::String && tensor.items() == 1 &&
@@ -60,7 +65,16 @@ void writeBundle(const TensorSet& tensors, ExportJob& job)
     header.mutable_version()->set_producer(1);
     std::map<std::string, std::string> entries = {{"", header.SerializeAsString()}};
     const std::vector<TensorInfo>& all = tensors.info().tensors;
+    // TensorFlow fails on an object graph whose keys do not end in the name of an attribute.
+    const bool isByName = std::ranges::any_of(
+        all, [](const TensorInfo& tensor) { return isObjectKey(tensor.originalName) && !isObjectKey(tensor.name); });
     for (TensorId id = 0; id < all.size(); ++id) {
+        if (isByName && isObjectGraph(all[id])) {
+            job.note("The object graph is left out, since the new names do not fit it. Read this checkpoint by name, "
+                     "with tf.train.load_checkpoint.");
+            --job.report.count;
+            continue;
+        }
         const std::string key = isObjectGraph(all[id]) ? std::string(objectGraphKey) : all[id].name;
         if (key.empty() || key.front() == '\0' || entries.contains(key))
             throw Error("\"{}\" cannot be a key of this checkpoint. Give that tensor another name with --rename.", key);
@@ -77,9 +91,7 @@ void writeBundle(const TensorSet& tensors, ExportJob& job)
         }
     }
     data.close();
-    const auto hasObjectKey = [](const TensorInfo& tensor) {
-        return tensor.name.find("/.ATTRIBUTES/") != std::string::npos;
-    };
+    const auto hasObjectKey = [](const TensorInfo& tensor) { return isObjectKey(tensor.name); };
     if (std::ranges::any_of(all, hasObjectKey) && std::ranges::none_of(all, isObjectGraph))
         job.note(fmt::format("tf.train.Checkpoint cannot restore this without the tensor {}. Select it too.",
                              objectGraphKey));

@@ -5,6 +5,55 @@
 #include "model/export/writers.h"
 
 namespace tensorscope {
+namespace {
+
+bool fitsBareCells(const ColumnProfile& column)
+{
+    return column.lengths.max <= 1 && !column.isRagged && !column.isSparse;
+}
+
+ColumnProfile profileOf(const Column& column)
+{
+    ColumnProfile profile{column.key()};
+    profile.add(column);
+    return profile;
+}
+
+DataSetProfile profileFirstBatch(const RecordSet& records, Progress& progress)
+{
+    DataSetProfile first;
+    const auto work = [&first](const Batch& batch) {
+        std::vector<ColumnProfile> columns;
+        for (const auto& column : batch.columns)
+            columns.push_back(profileOf(*column));
+        return [&first, columns] {
+            first.columns = columns;
+            return false;
+        };
+    };
+    records.scan({}, work, progress);
+    return first;
+}
+
+/// False, with part of the table written, if a record does not fit `profile`.
+bool writeTableAs(DataSetProfile profile, const RecordSet& records, Sink& sink, ExportJob& job)
+{
+    profile.addUnseen(records.info());
+    const RecordTable table(profile.columns, job);
+    sink.write(table.header().view());
+    bool fits = true;
+    const auto work = [&](const Batch& batch) -> InOrder {
+        if (table.holds(batch))
+            return writeLater(sink, table.rows(batch));
+        return [&fits] { return fits = false; };
+    };
+    const ScanReport report = records.scan({}, work, job.progress);
+    if (fits)
+        job.accept(report);
+    return fits;
+}
+
+} // namespace
 
 RecordTable::RecordTable(const std::vector<ColumnProfile>& columns, ExportJob& job) : m_job(job)
 {
@@ -12,7 +61,7 @@ RecordTable::RecordTable(const std::vector<ColumnProfile>& columns, ExportJob& j
         const auto [place, isNew] = m_places.emplace(column.key.name, Place{m_names.size()});
         if (isNew)
             m_names.push_back(column.key.name);
-        place->second.isBare &= column.lengths.max <= 1 && !column.isRagged && !column.isSparse;
+        place->second.isBare &= fitsBareCells(column);
     }
 }
 
@@ -23,6 +72,14 @@ Buffer RecordTable::header() const
         text.appendRow(m_names);
     m_job.defusedCells += text.defused();
     return text.take();
+}
+
+bool RecordTable::holds(const Batch& batch) const
+{
+    return std::ranges::all_of(batch.columns, [this](const auto& column) {
+        const auto place = m_places.find(column->name());
+        return place != m_places.end() && (!place->second.isBare || fitsBareCells(profileOf(*column)));
+    });
 }
 
 Buffer RecordTable::rows(const Batch& batch) const
@@ -61,15 +118,19 @@ Buffer RecordTable::rows(const Batch& batch) const
 
 void writeRecordTable(const RecordSet& records, ExportJob& job)
 {
-    // A column may first appear in the last record, so the header takes a pass of its own.
-    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress);
-    job.accept(profile.report);
-    profile.addUnseen(records.info());
-    const RecordTable table(profile.columns, job);
-    job.writeOneFile([&](Sink& sink) {
-        sink.write(table.header().view());
-        job.accept(
-            records.scan({}, [&](const Batch& batch) { return writeLater(sink, table.rows(batch)); }, job.progress));
+    job.writeOneFile([&](FileSink& sink) {
+        // The first records nearly always show every column. But one may first appear in the last record, and then
+        // the header takes a pass of its own.
+        if (sink.canRestart()) {
+            if (writeTableAs(profileFirstBatch(records, job.progress), records, sink, job))
+                return;
+            sink.restart();
+            job.defusedCells = 0;
+        }
+        const DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress);
+        job.accept(profile.report);
+        if (!writeTableAs(profile, records, sink, job))
+            throw Error("The records changed while they were being exported.");
     });
 }
 

@@ -11,6 +11,8 @@ public:
     RecordTable(const std::vector<ColumnProfile>& columns, ExportJob& job);
 
     Buffer header() const;
+    /// Whether the header and the form of the cells would be the same had the batch been profiled too.
+    bool holds(const Batch& batch) const;
     Buffer rows(const Batch& batch) const;
 
 private:

@@ -57,9 +57,10 @@ void readNamesByLine(const Path& path, IdNames& ids)
 std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use)
 {
     auto ids = std::make_shared<IdNames>(IdNames{.use = use});
-    if (path.extension() == ".pbtxt")
+    const std::string suffix = absl::AsciiStrToLower(path.extension().string());
+    if (suffix == ".pbtxt" || suffix == ".txtpb" || suffix == ".textproto")
         readLabelMap(path, *ids);
-    else if (path.extension() == ".json")
+    else if (suffix == ".json")
         readJsonNames(path, *ids);
     else
         readNamesByLine(path, *ids);

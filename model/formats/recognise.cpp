@@ -225,6 +225,8 @@ const Source& chooseOne(const Source& source, const std::string& split)
 {
     if (source.kind != Source::Kind::Folder)
         return chooseSplit(source, split);
+    if (source.children.size() == 1)
+        return chooseOne(source.children.front(), split);
     // What lies in the folder itself goes before what lies below it, and anything before its log.
     const auto isOwn = [&](const Source& child) {
         return child.kind != Source::Kind::Log &&

@@ -4,8 +4,11 @@
 #include "model/io/error.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 namespace tensorscope {
+
+constexpr auto standardOutputName = "standard output";
 
 FileSink::FileSink(Descriptor descriptor, std::string name)
     : m_descriptor(std::move(descriptor)), m_name(std::move(name))
@@ -16,7 +19,7 @@ FileSink::FileSink(Descriptor descriptor, std::string name)
 
 FileSink FileSink::standardOutput()
 {
-    return {Descriptor(::dup(STDOUT_FILENO)), "standard output"};
+    return {Descriptor(::dup(STDOUT_FILENO)), standardOutputName};
 }
 
 void FileSink::write(std::string_view bytes)
@@ -45,6 +48,19 @@ void FileSink::overwrite(std::uint64_t offset, std::string_view bytes)
         bytes.remove_prefix(written);
         offset += written;
     }
+}
+
+bool FileSink::canRestart() const
+{
+    struct stat status{};
+    return m_name != standardOutputName && ::fstat(m_descriptor.number(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+void FileSink::restart()
+{
+    if (::ftruncate(m_descriptor.number(), 0) != 0 || ::lseek(m_descriptor.number(), 0, SEEK_SET) != 0)
+        fail();
+    m_size = m_sentToDisk = 0;
 }
 
 void FileSink::close()

@@ -25,6 +25,9 @@ public:
     void write(std::string_view bytes) override;
     /// Replaces bytes written earlier.
     void overwrite(std::uint64_t offset, std::string_view bytes);
+    /// Whether this is a file of our own, which restart() may empty.
+    bool canRestart() const;
+    void restart();
     /// Closes the descriptor and reports the failures that network file systems keep until then.
     void close();
 

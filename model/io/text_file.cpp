@@ -16,7 +16,9 @@ std::string readText(const Path& path)
         throw Error("{}: is larger than 256 MiB, the limit for a text file.", path.string());
     const Buffer bytes = file.readAll();
     const QByteArray content = QByteArray::fromRawData(bytes.data(), static_cast<qsizetype>(bytes.size()));
-    return QTextStream(content).readAll().replace(u"\r\n"_qs, u"\n"_qs).toStdString();
+    QString text = QTextStream(content).readAll().replace(u"\r\n"_qs, u"\n"_qs);
+    // Where lines end in line feeds, a lone carriage return is a token of the vocabulary.
+    return (text.contains(u'\n') ? text : text.replace(u'\r', u'\n')).toStdString();
 }
 
 std::vector<std::string> readLines(const Path& path)

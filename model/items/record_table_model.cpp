@@ -98,9 +98,13 @@ QVariant RecordTableModel::cellData(const RecordPreview& preview, int column, in
     switch (role) {
     case Qt::DisplayRole: return cell.text;
     case Qt::ToolTipRole: return &cell == &absent ? tr("This record does not have the column.") : plainTip(cell.text);
-    case Qt::TextAlignmentRole:
-        return QVariant::fromValue((cell.style == CellPreview::Style::Figures ? Qt::AlignRight : Qt::AlignLeft) |
-                                   Qt::AlignVCenter);
+    case Qt::TextAlignmentRole: {
+        // A lone number among lists lines up with them.
+        const ColumnStatistics* statistics = m_session.statisticsOf(*nameAt(column));
+        const bool isFigure =
+            cell.style == CellPreview::Style::Figures && (!statistics || statistics->profile.lengths.max <= 1);
+        return QVariant::fromValue((isFigure ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    }
     case ToneRole: return QVariant::fromValue(cell.style == CellPreview::Style::Muted ? Tone::Muted : Tone::Plain);
     case PictureRole: return cell.picture.isNull() ? QVariant() : cell.picture;
     default: return {};

@@ -109,7 +109,11 @@ RecordRange parseRows(std::string_view text)
     std::string end;
     if (!RE2::FullMatch(text, R"(\s*(\d{0,19})\s*:\s*(\d{0,19})\s*)", &first, &end))
         throw Error("--rows {}: write A:B, such as 100:200, with numbers from 0. Either may be left out.", text);
-    return {first.empty() ? 0 : std::stoull(first), end.empty() ? RecordRange::noEnd : std::stoull(end)};
+    const RecordRange range{first.empty() ? 0 : std::stoull(first),
+                            end.empty() ? RecordRange::noEnd : std::stoull(end)};
+    if (range.end < range.first)
+        throw Error("--rows {}: the range ends before it starts.", text);
+    return range;
 }
 
 RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& selection, Progress& progress,

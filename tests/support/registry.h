@@ -20,6 +20,6 @@ bool registerTest(const char* file, QObject* (*create)());
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole = tensorscope::test::asText(text);                                                         \
-        QVERIFY2(whole.contains(tensorscope::test::asText(part)), qPrintable(whole.left(2000)));                       \
+        const QString searchedText = tensorscope::test::asText(text);                                                  \
+        QVERIFY2(searchedText.contains(tensorscope::test::asText(part)), qPrintable(searchedText.left(2000)));         \
     } while (false)

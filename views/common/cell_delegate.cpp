@@ -3,12 +3,19 @@
 #include "views/common/theme.h"
 
 #include <QPainter>
+#include <QTableView>
 
 namespace tensorscope {
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
-    QStyledItemDelegate::paint(painter, option, index);
+    // The style leaves so little room that a number runs into the text of the next cell.
+    QStyleOptionViewItem padded = option;
+    if (qobject_cast<const QTableView*>(option.widget)) {
+        option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
+        padded.rect.adjust(0, 0, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() & Qt::AlignRight ? -6 : 0, 0);
+    }
+    QStyledItemDelegate::paint(painter, padded, index);
     const bool isSelected = option.state.testFlag(QStyle::State_Selected);
     paintBars(*painter, option.rect.adjusted(6, 3, -6, -3), index.data(BarsRole).value<QList<float>>(),
               isSelected ? option.palette.color(QPalette::HighlightedText) : seriesColour(option.palette));

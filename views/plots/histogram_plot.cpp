@@ -154,7 +154,7 @@ void HistogramPlot::rebuild()
             bar.value -= least / 2;
     }
     const double spare =
-        std::max(0.0, 8 - (keyOf(lastBin()) - keyOf(firstBin()))) / 2; // A few bars are not drawn as slabs.
+        std::max(0.0, 4 - (keyOf(lastBin()) - keyOf(firstBin()))) / 2; // A few bars are not drawn as slabs.
     xAxis->setRange(keyOf(firstBin()) - 1 - spare, keyOf(lastBin()) + 1 + spare);
     setAxisRange(yAxis, m_isLog ? least / 2 : 0, std::max(tallest, least) * (m_isLog ? 1.6 : 1.08));
     yAxis->setLabel(m_series.size() > 1 ? tr("% of values") : QString());

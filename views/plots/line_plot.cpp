@@ -1,5 +1,6 @@
 #include "views/plots/line_plot.h"
 
+#include "model/export/delimited_text.h"
 #include "model/loader/qt_text.h"
 #include "views/common/theme.h"
 
@@ -37,6 +38,19 @@ void LinePlot::setLogScale(bool isLog)
 {
     m_isLog = isLog;
     rebuild();
+}
+
+std::string LinePlot::numbers() const
+{
+    DelimitedText text({.format = ExportFormat::Csv});
+    text.appendRow({"series", xAxis->label().toStdString(), "value"});
+    for (const Curve& curve : m_curves) {
+        for (const std::vector<CurvePoint>& segment : curve.segments) {
+            for (const auto& [step, value] : segment)
+                text.appendRow({curve.run}, {step, value});
+        }
+    }
+    return text.take().toString();
 }
 
 void LinePlot::rebuild()

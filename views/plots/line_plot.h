@@ -18,6 +18,8 @@ public:
     /// Draws a line at each of these steps.
     void setMarks(const std::vector<double>& steps);
     void setLogScale(bool isLog);
+    /// The values as logged, whatever the scale lets be drawn.
+    std::string numbers() const override;
 
 protected:
     void applyColours() override;

@@ -1,6 +1,5 @@
 #include "views/plots/plot.h"
 
-#include "model/export/delimited_text.h"
 #include "views/common/controls.h"
 #include "views/common/file_dialogs.h"
 #include "views/common/theme.h"
@@ -83,17 +82,6 @@ void Plot::fitPage(QPdfWriter& pdf) const
     pdf.setResolution(logicalDpiX());
     pdf.setPageSize(QPageSize(QSizeF(size()) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-}
-
-std::string Plot::numbers() const
-{
-    DelimitedText text({.format = ExportFormat::Csv});
-    text.appendRow({"series", "x", "y"});
-    for (int i = 0; i < graphCount(); ++i) {
-        for (const QCPGraphData& point : graph(i)->name().isEmpty() ? QCPGraphDataContainer() : *graph(i)->data())
-            text.appendRow({graph(i)->name().toStdString()}, {point.key, point.value});
-    }
-    return text.take().toString();
 }
 
 void Plot::copy()

@@ -22,8 +22,8 @@ public:
     /// Draws at the plot's size, for documents.
     void paintOn(QCPPainter& painter) { toPainter(&painter, width(), height()); }
     void fitPage(QPdfWriter& pdf) const;
-    /// What is drawn, as CSV. By default, the points of each graph.
-    virtual std::string numbers() const;
+    /// What is drawn, as CSV.
+    virtual std::string numbers() const = 0;
 
     QSize minimumSizeHint() const override { return {80, 60}; }
     QSize sizeHint() const override { return {300, 150}; }

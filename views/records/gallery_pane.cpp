@@ -17,6 +17,7 @@ public:
         if (index.flags() == Qt::NoItemFlags)
             return;
         const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+        painter->fillRect(option.rect, option.palette.base());
         if (isSelected)
             painter->fillRect(option.rect, withAlpha(option.palette.color(QPalette::Highlight), 90));
         const QRect inside = option.rect.adjusted(tilePadding, tilePadding, -tilePadding, -tilePadding / 2);
@@ -26,7 +27,7 @@ public:
         place.moveCenter(frame.center());
         painter->fillRect(place, option.palette.alternateBase());
         painter->drawImage(place, picture);
-        painter->setPen(toneColour(option.palette, index.data(ToneRole).value<Tone>()));
+        painter->setPen(toneColour(option.palette, isSelected ? Tone::Plain : index.data(ToneRole).value<Tone>()));
         painter->drawText(inside, Qt::AlignBottom | Qt::AlignHCenter,
                           option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, inside.width()));
     }

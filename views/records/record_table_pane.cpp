@@ -159,7 +159,7 @@ void RecordTablePane::fitColumns()
         for (int row = firstRow; isNew && row < lastRow; ++row) {
             const QModelIndex index = m_model.index(row, column);
             const QSize picture = index.data(PictureRole).value<QImage>().size() / devicePixelRatio();
-            const int needed = fontMetrics().horizontalAdvance(index.data().toString()) + picture.width() + 20;
+            const int needed = fontMetrics().horizontalAdvance(index.data().toString()) + picture.width() + 24;
             width->second = std::max(width->second, std::min(needed, fontMetrics().averageCharWidth() *
                                                                          (m_model.columnCount() <= 3 ? 90 : 36)));
             rowHeight = std::max(rowHeight, picture.height() + 4);

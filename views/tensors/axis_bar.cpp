@@ -12,7 +12,7 @@ AxisBar::AxisBar(TensorCursor& cursor) : m_cursor(cursor)
         button->setToolTip(tip);
         return button;
     };
-    m_slice->setMaximumWidth(fontMetrics().averageCharWidth() * 26);
+    m_slice->setFixedWidth(fontMetrics().horizontalAdvance(m_slice->placeholderText()) + 16);
     m_readOut->setAccessibleName(tr("Read-out"));
     m_facts->setAccessibleName(tr("Tensor facts"));
     m_axes->setLayout(

@@ -14,7 +14,7 @@ struct Grid<T> {
     using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
     static constexpr int finest = std::numeric_limits<T>::digits - 1;
 
-    static std::int64_t key(T value, int precision)
+    static Bits key(T value, int precision)
     {
         const auto bits = std::bit_cast<Bits>(value);
         const Bits sign = bits >> (8 * sizeof(T) - 1);
@@ -78,24 +78,31 @@ void BucketCounts<T>::add(std::span<const T> items, T min, T max)
         carry();
     m_sinceCarry += items.size();
     const int precision = m_precision;
-    const Key firstPage = m_firstPage;
+    const auto first = static_cast<std::uint32_t>(m_firstPage << pageBits);
     const std::uint32_t* pages = m_pages.data();
     std::uint32_t* counts = m_counts.data();
-    const auto count = [&](T item, std::uint32_t times) {
-        const Key key = Grid<T>::key(item, precision);
-        const auto page = static_cast<std::size_t>((key >> pageBits) - firstPage);
-        std::uint32_t start = pages[page];
+    const auto placeOf = [&](T item) { return static_cast<std::uint32_t>(Grid<T>::key(item, precision)) - first; };
+    const auto count = [&](std::uint32_t place, std::uint32_t times) {
+        std::uint32_t start = pages[place >> pageBits];
         if (start == 0) [[unlikely]] {
-            start = addPage(page);
+            start = addPage(place >> pageBits);
             counts = m_counts.data();
         }
-        counts[start + (key & (pageSize - 1))] += times;
+        counts[start + (place & (pageSize - 1))] += times;
     };
     if (min == max)
-        return count(min, static_cast<std::uint32_t>(items.size()));
+        return count(placeOf(min), static_cast<std::uint32_t>(items.size()));
+    // Counting cannot be done in vectors, but finding the places can.
+    std::array<std::uint32_t, 512> places;
+    for (std::size_t size = 0; !items.empty(); items = items.subspan(size)) {
+        size = std::min(items.size(), places.size());
+#pragma omp simd
+        for (std::size_t i = 0; i < size; ++i)
+            places[i] = placeOf(items[i]);
 #pragma GCC unroll 4
-    for (const T item : items)
-        count(item, 1);
+        for (std::size_t i = 0; i < size; ++i)
+            count(places[i], 1);
+    }
 }
 
 template <typename T>

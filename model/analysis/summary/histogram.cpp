@@ -9,8 +9,9 @@ Number Histogram::edge(std::size_t index) const
 {
     const Number width = (range.high - range.low) / static_cast<Number>(counts.size());
     const Number exact = index == counts.size() ? range.high : range.low + width * static_cast<Number>(index);
-    if (ofIntegers && exact == std::floor(exact) && std::abs(exact) <= 0x1p64L)
-        return exact;
+    // Where doubles are further apart than integers, rounding to one could move an edge past its neighbour.
+    if (ofIntegers && (exact == std::floor(exact) || std::abs(exact) > 0x1p53L) && std::abs(exact) <= 0x1p64L)
+        return std::ceil(exact);
     return static_cast<double>(std::clamp<Number>(exact, -DBL_MAX, DBL_MAX));
 }
 

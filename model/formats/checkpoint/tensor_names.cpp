@@ -37,11 +37,17 @@ void assignTf1Roles(std::vector<TensorInfo>& tensors, const ByKey& byKey)
     static const RE2 ownState(
         R"((^|/)beta[12]_power(_\d+)?$|^(training(_\d+)?/)?(Adam|Adamax|Nadam|SGD|RMSprop|Adagrad|Adadelta|Ftrl))"
         R"((_\d+)?/(iter|iterations|lr|learning_rate|decay|momentum|rho|beta_[12]|Variable(_\d+)?|.+/(m|v|vhat|rms|momentum|accumulator))$)");
+    // A slot is named after its variable, below whatever scope the optimizer was made in.
+    const auto endsWithVariable = [&byKey](std::string_view path) {
+        while (!byKey.contains(path) && path.find('/') != std::string_view::npos)
+            path.remove_prefix(path.find('/') + 1);
+        return byKey.contains(path);
+    };
     for (TensorInfo& tensor : tensors) {
         const std::string_view name = tensor.name;
         const std::size_t slash = name.rfind('/');
-        const bool isSlot = slash != std::string_view::npos && byKey.contains(name.substr(0, slash)) &&
-                            RE2::FullMatch(name.substr(slash + 1), slot);
+        const bool isSlot = slash != std::string_view::npos && RE2::FullMatch(name.substr(slash + 1), slot) &&
+                            endsWithVariable(name.substr(0, slash));
         if (isSlot || RE2::PartialMatch(name, ownState))
             tensor.role = Role::OptimizerState;
         else if (name == "global_step")

@@ -189,7 +189,7 @@ bool ExampleDecoder::decode(Row row, const RecordOrigin& /*origin*/, std::span<c
     return wire::forEachField(payload, addContext) && wire::forEachField(payload, addLists) && hasKnownField;
 }
 
-bool ExampleDecoder::addFeatures(Row row, std::string_view features)
+[[gnu::flatten]] bool ExampleDecoder::addFeatures(Row row, std::string_view features)
 {
     const char* const end = features.data() + features.size();
     for (std::string_view entry; takeTagged(features, bytesTag(1), entry);) {
@@ -224,7 +224,7 @@ bool ExampleDecoder::addFeatures(Row row, std::string_view features)
            });
 }
 
-bool ExampleDecoder::addUnusualEntry(Row row, std::string_view entry)
+[[gnu::noinline]] bool ExampleDecoder::addUnusualEntry(Row row, std::string_view entry)
 {
     FeatureParts feature;
     const auto key = readEntry(entry, [&feature](std::string_view value) { return feature.merge(value); });
@@ -281,7 +281,8 @@ bool ExampleDecoder::addFeatureList(Row row, std::string_view entry)
     return true;
 }
 
-ExampleDecoder::Slot& ExampleDecoder::addSlot(std::string_view key, std::uint64_t head, std::uint64_t tail)
+[[gnu::noinline]] ExampleDecoder::Slot& ExampleDecoder::addSlot(std::string_view key, std::uint64_t head,
+                                                                std::uint64_t tail)
 {
     if (!wants(key) && m_slots.size() >= maxColumns)
         return m_unwanted;

@@ -42,14 +42,18 @@ std::optional<Codec> detectCodec(const File& file)
 
 std::optional<Codec> detectCodecPastDamage(const File& file, std::uint64_t reach)
 {
-    const Codec apparent = apparentCodec(file);
-    if (apparent != Codec::None && hasRecordWithin(file, apparent, reach))
-        return apparent;
-    // The first record may be the only one, with a flipped bit in its header.
-    const Progress progress;
-    FrameReader reader(ByteStream::open(file, Codec::None), 0, Framing::Checked, progress);
-    const bool isOneRecord = file.size() <= reach && reader.next() == FrameReader::Found::DamagedFrame;
-    return isOneRecord || hasRecordWithin(file, Codec::None, reach) ? std::optional(Codec::None) : std::nullopt;
+    for (const Codec codec : {apparentCodec(file), Codec::None}) {
+        if (hasRecordWithin(file, codec, reach))
+            return codec;
+        // The first record may be the only one, with a flipped bit in its header.
+        const Progress progress;
+        FrameReader reader(ByteStream::open(file, codec), 0, Framing::Checked, progress);
+        if (file.size() <= reach && reader.next() == FrameReader::Found::DamagedFrame)
+            return codec;
+        if (codec == Codec::None)
+            break;
+    }
+    return std::nullopt;
 }
 
 RecordFile asRecordFile(File file)

@@ -36,6 +36,14 @@ constexpr auto filterFunctions = std::to_array<Operator>({
     {"finding", Op::InFinding},
 });
 
+std::vector<std::string> checkIds()
+{
+    return {"box-empty",     "box-inverted",    "box-nan",           "box-outside",   "duplicate",
+            "image-size",    "image-truncated", "image-undecodable", "inf",           "label-unknown",
+            "length",        "lists-uneven",    "missing",           "mixed-types",   "nan",
+            "schema-length", "schema-missing",  "schema-type",       "token-unknown", "undecodable"};
+}
+
 template <typename... Operands>
 Expression nodeOf(Op op, Operands... operands)
 {
@@ -263,6 +271,10 @@ private:
         Expression node{.op = function->op};
         if (node.op == Op::InFinding) {
             node.text = expectString();
+            // A misspelt id would match nothing, so that "not finding(...)" would keep the very records it is to drop.
+            if (std::ranges::count(checkIds(), node.text) == 0)
+                throw FilterError(name.position, fmt::format("there is no check \"{}\".{}", node.text,
+                                                             suggestNearest(node.text, checkIds())));
             if (take(","))
                 node.operands.push_back({.op = Op::StringLiteral, .text = expectString()});
         } else if (node.op != Op::RowNumber && node.op != Op::FileName) {

@@ -29,10 +29,9 @@ private Q_SLOTS:
     void findsWhereARunBlewUp()
     {
         Driver user(sample("run"));
-        user.showTab("Steps");
         VERIFY_CONTAINS(user.text("Verdict"), "NaN");
         COMPARE(user.rowCount("Saves"), 9);
-        VERIFY_CONTAINS(user.text("Curves"), "loss");
+        VERIFY_CONTAINS(user.text("Curves"), "run,800,NaN");
         user.clickRow("Saves", "ckpt-7");
         user.press("Compare with Previous");
         VERIFY_CONTAINS(user.text("Changes"), "kernel");
@@ -56,7 +55,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Records"), "hello world");
         user.showTab("Problems");
         VERIFY_CONTAINS(user.text("Problems"), "vocabulary");
-        VERIFY_CONTAINS(user.text("Problems"), "duplicate");
+        VERIFY_CONTAINS(user.text("Problems"), "same values");
         user.showTab("Table");
         user.enter("Go to record", "2");
         VERIFY_CONTAINS(user.text("Record title"), "Record 2");
@@ -69,6 +68,7 @@ private Q_SLOTS:
         user.clickRow("Record", "audio");
         QVERIFY(user.find("Waveform"));
         user.clickRow("Record", "frames");
+        VERIFY_CONTAINS(user.text("Value caption"), "80 values");
         QVERIFY(user.find("Value plot"));
         user.enter("Filter", "label == 1");
         COMPARE(user.rowCount("Records"), 3);

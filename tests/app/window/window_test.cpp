@@ -18,8 +18,8 @@ private Q_SLOTS:
         QTest::newRow("tensors") << "Records" << "1.5";
         QTest::newRow("clips") << "Records" << "WAV";
         QTest::newRow("snapshot-shards") << "Status" << "3 files";
-        QTest::newRow("dispatcher") << "Sources" << "journal";
-        QTest::newRow("logs") << "Sources" << "logs";
+        QTest::newRow("dispatcher") << "Sources" << "create_job";
+        QTest::newRow("logs") << "Sources" << "summary/loss";
         QTest::newRow("dtypes") << "Tensors" << "bfloat16";
         for (const char* name : {"sliced", "version1", "tf2", "grid.safetensors", "compressed.npz"})
             QTest::newRow(name) << "Tensors" << "float32";
@@ -45,6 +45,8 @@ private Q_SLOTS:
         user.enter("Filter", "id >= 90 and scoer > 1");
         VERIFY_CONTAINS(user.text("Filter mistake"), "At character 14");
         COMPARE(user.rowCount("Records"), 3);
+        user.enter("Filter", "not finding(\"box-invertd\")");
+        VERIFY_CONTAINS(user.text("Filter mistake"), "box-inverted");
         user.trigger({"Go", "Back"});
         COMPARE(user.rowCount("Records"), 100);
     }

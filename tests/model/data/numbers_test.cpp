@@ -82,7 +82,7 @@ private Q_SLOTS:
         std::iota(patterns.begin(), patterns.end(), 0);
         Chance chance(2);
         Floats wide;
-        for (int i = 0; i < 20'003; ++i)
+        for (int i = 0; i < 20003; ++i)
             wide.push_back(
                 std::bit_cast<float>(static_cast<std::uint32_t>(chance.bits()) & (chance.oneIn(2) ? 0xfffff000 : ~0U)));
         onEveryTarget([&] {
@@ -152,13 +152,13 @@ private Q_SLOTS:
         COMPARE(text.view(), R"([1.0, 0.1, -0.0, 1e+20, 16777216.0, "NaN", "-Infinity"])");
         text.clear();
         notation::appendArray(text, Array::ofStrings({"a\"\n", "\xff", "\x1b[0m\u009b", "é"}, {2, 2}));
-        COMPARE(text.view(), R"([["a\"\n", {"base64": "/w=="}], ["\u001b[0m\u009b", "é"]])");
+        COMPARE(text.view(), "[[\"a\\\"\\n\", {\"base64\": \"/w==\"}], [\"\\u001b[0m\\u009b\", \"é\"]]");
     }
 
     void textStaysText()
     {
-        COMPARE(printable("a\x1b[31m\n\xff é"), R"(a\x1b[31m\n\xff é)");
-        COMPARE(pythonQuoted("a\"\\\n"), R"("a\"\\\n")");
+        COMPARE(printable("a\x1b[31m\n\xff é"), "a\\x1b[31m\\n\\xff é");
+        COMPARE(pythonQuoted("a\"\\\n"), "\"a\\\"\\\\\\n\"");
         for (const std::string word : {"plain", "", "it's $HOME `x` *", "two\nlines \\ '\xff"})
             QVERIFY(shell("printf %s " + shellQuoted(word), ".").output == word);
     }

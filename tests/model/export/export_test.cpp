@@ -23,7 +23,7 @@ class ExportTest : public QObject {
     /// Returns the records as JSON, with every feature always there except "list".
     std::vector<Json> writeSomeRecords(const Scratch& scratch)
     {
-        Strings payloads(1 + m_chance.below(m_chance.oneIn(4) ? 30'000 : 20));
+        Strings payloads(2 + m_chance.below(m_chance.oneIn(4) ? 30'000 : 20));
         for (std::string& payload : payloads) {
             std::map<std::string, FeatureValues> features = {
                 {"id", Integers{static_cast<std::int64_t>(m_chance.bits())}},
@@ -31,7 +31,7 @@ class ExportTest : public QObject {
                 {"pair", Floats{static_cast<float>(m_chance.normal()), 1e-30F}}};
             if (&payload == &payloads.back() || !m_chance.oneIn(3))
                 features["list"] =
-                    Integers(&payload == &payloads.back() ? 2 : m_chance.below(4), m_chance.between(-9, 9));
+                    Integers(&payload == &payloads.back() ? 4 : m_chance.below(4), m_chance.between(-9, 9));
             payload = example(features);
         }
         std::vector<Json> rows;
@@ -222,6 +222,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(graph.values.strings()[0].find("a..b.Sc/.ATTRIBUTES") != std::string::npos, true);
         QVERIFY(graph.values.strings()[0].find("OPTIMIZER_SLOT") == std::string::npos &&
                 graph.values.strings()[0].find("beta1") == std::string::npos);
+    }
+
+    void aTableAllowsForWhatTheLastRecordBrings()
+    {
+        const Scratch scratch;
+        Strings payloads(200'000, example({{"a", Integers{1}}}));
+        for (const auto& [last, start] : {std::pair(example({{"b", Integers{2}}}), "a,b\n1,\n"),
+                                          std::pair(example({{"a", Integers{2, 3}}}), "a\n[1]\n[")}) {
+            payloads.back() = last;
+            run(scratch.write("in", framed(payloads)),
+                {.output = scratch / "out", .format = ExportFormat::Csv, .replaces = true});
+            const std::string table = contentOf(scratch / "out");
+            COMPARE(table.substr(0, 7), start);
+            COMPARE(std::ranges::count(table, '\n'), 200'001);
+        }
+    }
+
+    void aGraphThatNewNamesWouldBreakIsLeftOut()
+    {
+        const Scratch scratch;
+        VERIFY_CONTAINS(
+            run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {}, {.readableNames = true}).notes,
+            "by name");
+        QVERIFY(!openTensors(scratch / "out")->info().find("_CHECKPOINTABLE_OBJECT_GRAPH"));
     }
 
     void spreadsheetsRunNothing()

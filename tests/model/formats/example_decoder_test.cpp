@@ -67,7 +67,7 @@ class ExampleDecoderTest : public QObject {
         });
     }
 
-    static Json jsonOf(const tensorflow::Feature& feature)
+    static nlohmann::json jsonOf(const tensorflow::Feature& feature)
     {
         Json values = Json::array();
         for (const std::string& bytes : feature.bytes_list().value())

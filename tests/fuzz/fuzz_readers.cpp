@@ -1,0 +1,83 @@
+// Puts each input in the place of one file, or of one piece of text, and then uses the data as a user would.
+// tests/fuzz/run names the place through the environment.
+#include "model/analysis/checks/record_checks.h"
+#include "model/analysis/records/record_statistics.h"
+#include "model/formats/id_names.h"
+#include "model/io/process.h"
+#include "model/io/wire.h"
+#include "model/query/filter/filter.h"
+#include "tests/support/files.h"
+
+#include <fstream>
+
+using namespace tensorscope;
+
+namespace {
+
+std::string setting(const char* name)
+{
+    return qEnvironmentVariable(name).toStdString();
+}
+
+/// Mends the checksum of a table's first block, which would otherwise turn nearly every input away.
+std::string withBlockChecksum(std::string table)
+{
+    constexpr std::size_t footerSize = 48;
+    std::string_view footer = std::string_view(table).substr(table.size() - std::min(table.size(), footerSize));
+    const std::uint64_t blockEnd = wire::takeVarint(footer).value_or(0);
+    if (blockEnd > 4 && blockEnd < table.size()) {
+        const std::string frame = test::framed({table.substr(0, blockEnd - 4)});
+        table.replace(blockEnd - 4, 4, frame, frame.size() - 4);
+    }
+    return table;
+}
+
+void useRecords(const RecordSetPtr& records)
+{
+    Progress progress;
+    records->buildIndex(progress);
+    test::linesOf(*records);
+    statisticsJson(summariseRecords(*records, {}, progress));
+    checkRecords(records, {}, progress);
+}
+
+void useTensors(const TensorSet& tensors)
+{
+    for (const TensorInfo& tensor : tensors.info().tensors) {
+        if (tensor.items() < 10'000)
+            test::errorOf([&] { test::valuesText(tensors, tensor.name); });
+    }
+}
+
+void use(const std::string& input)
+{
+    static const std::string form = setting("FUZZ_FORM");
+    static const Path file = setting("FUZZ_FILE");
+    static const Path opened = setting("FUZZ_OPEN");
+    if (form == "filter") {
+        static const RecordSetPtr records = test::openRecords(opened);
+        test::linesOf(*filterRecords(records, Filter(input)));
+        return;
+    }
+    std::ofstream(file, std::ios::binary) << (form == "record"  ? test::framed({input})
+                                              : form == "table" ? withBlockChecksum(input)
+                                                                : input);
+    if (form == "names") {
+        readIdNames(file, IdNames::Use::Vocabulary);
+        return;
+    }
+    const DataSet data = test::openPath(opened);
+    if (const auto* records = std::get_if<RecordSetPtr>(&data))
+        useRecords(*records);
+    else
+        useTensors(*std::get<TensorSetPtr>(data));
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
+{
+    test::errorOf([&] { use({data, size}); }); // An Error is the right answer to bad input. Nothing else may escape.
+    return 0;
+}
