@@ -112,8 +112,10 @@ void InspectorPane::choose(const QModelIndex& index)
         [value = *value](Job::Context&) { return tensorsInMemory({{value.column, asDenseArray(value.array)}}); },
         [this](TensorSetPtr tensors) { m_cursor.setTensor(std::move(tensors)); });
     m_viewer->showValue({m_record, *value, m_session.hints(), m_session.boxes()});
-    if (!m_isFollowing && !value->column.empty())
-        Q_EMIT columnChosen(m_column = value->column);
+    if (!m_isFollowing && !value->column.empty()) {
+        m_column = value->column;
+        Q_EMIT columnChosen(value->column);
+    }
 }
 
 } // namespace tensorscope

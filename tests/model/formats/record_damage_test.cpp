@@ -177,11 +177,10 @@ private Q_SLOTS:
                 bytes.replace(place, 4, m_chance.bytes(4));
             const Reading reading = read(bytes);
             QVERIFY(reading.payloads == payloads || !reading.problems.empty());
-            auto next = payloads.begin();
-            for (const std::string& payload : reading.payloads) {
-                next = payload == lost ? next : std::find(next, payloads.end(), payload);
-                QVERIFY(next != payloads.end());
-            }
+            // Their order is not asked for: a corrupt back-reference can repeat a short record, checksums and all.
+            const std::set<std::string_view> written(payloads.begin(), payloads.end());
+            for (const std::string& payload : reading.payloads)
+                QVERIFY(payload == lost || written.contains(payload));
         }
     }
 
