@@ -16,6 +16,7 @@ function(tensorscope_tests program)
 endfunction()
 
 add_library(test_support STATIC support/files.cpp support/registry.cpp)
+set_target_properties(test_support PROPERTIES UNITY_BUILD OFF) # Other programs bring their own main().
 tensorscope_publish_headers(test_support PUBLIC)
 target_link_libraries(test_support PUBLIC model_export Qt6::Test Qt6::Widgets PRIVATE ZLIB::ZLIB Snappy::snappy)
 target_compile_definitions(test_support PRIVATE TENSORSCOPE_ROOT="${PROJECT_SOURCE_DIR}")

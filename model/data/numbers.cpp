@@ -54,12 +54,10 @@ void storeAs(std::span<const T> block, char* out)
 
 void storeFloats(std::span<const double> block, DType dtype, char* out)
 {
-    const auto narrow = [dtype](double item) { return smallFloatBits(dtype, item); };
     switch (widthOf(dtype)) {
     case 8: return storeAs<double>(block, out);
     case 4: return storeAs<float>(block, out);
-    case 2: std::ranges::transform(block, reinterpret_cast<std::uint16_t*>(out), narrow); return;
-    default: std::ranges::transform(block, reinterpret_cast<std::uint8_t*>(out), narrow);
+    default: return storeSmallFloats(dtype, block, out);
     }
 }
 

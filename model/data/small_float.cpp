@@ -39,6 +39,29 @@ FloatFormat formatOf(DType dtype)
     }
 }
 
+[[gnu::always_inline]] inline std::uint32_t nearestBits(const FloatFormat& format, double value)
+{
+    using enum FloatFormat::Specials;
+    const std::uint32_t sign =
+        format.signBit() * static_cast<std::uint32_t>(std::signbit(value)); // A branch would be a coin toss.
+    const std::uint32_t nan = format.specials == NanAtNegativeZero ? format.signBit() : format.signBit() - 1;
+    if (std::isnan(value))
+        return nan;
+
+    // Adding a power of two whose last place is the result's last place makes the processor do the rounding, and
+    // leaves the significand in the low bits.
+    const double size = std::min(std::abs(value), 0x1p200);
+    const int exponent = std::max(static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52) - 1023, 1 - format.bias);
+    const auto shifter = static_cast<std::uint64_t>(exponent + 1023 + 52 - format.mantissaBits) << 52;
+    const auto significand =
+        static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(size + std::bit_cast<double>(shifter)));
+    const std::uint32_t magnitude =
+        significand + (static_cast<std::uint32_t>(exponent + format.bias - 1) << format.mantissaBits);
+    if (magnitude > format.largestFinite())
+        return format.specials == Ieee ? sign | (format.largestFinite() + 1) : nan;
+    return magnitude == 0 && format.specials == NanAtNegativeZero ? 0 : sign | magnitude;
+}
+
 } // namespace
 
 float smallFloatValue(DType dtype, std::uint32_t bits)
@@ -58,25 +81,16 @@ float smallFloatValue(DType dtype, std::uint32_t bits)
 
 std::uint32_t smallFloatBits(DType dtype, double value)
 {
-    using enum FloatFormat::Specials;
-    const FloatFormat format = formatOf(dtype);
-    const std::uint32_t sign = std::signbit(value) ? format.signBit() : 0;
-    const std::uint32_t nan = format.specials == NanAtNegativeZero ? format.signBit() : format.signBit() - 1;
-    if (std::isnan(value))
-        return nan;
+    return nearestBits(formatOf(dtype), value);
+}
 
-    // Adding a power of two whose last place is the result's last place makes the processor do the rounding, and
-    // leaves the significand in the low bits.
-    const double size = std::min(std::abs(value), 0x1p200);
-    const int exponent = std::max(static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52) - 1023, 1 - format.bias);
-    const auto shifter = static_cast<std::uint64_t>(exponent + 1023 + 52 - format.mantissaBits) << 52;
-    const auto significand =
-        static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(size + std::bit_cast<double>(shifter)));
-    const std::uint32_t magnitude =
-        significand + (static_cast<std::uint32_t>(exponent + format.bias - 1) << format.mantissaBits);
-    if (magnitude > format.largestFinite())
-        return format.specials == Ieee ? sign | (format.largestFinite() + 1) : nan;
-    return magnitude == 0 && format.specials == NanAtNegativeZero ? 0 : sign | magnitude;
+void storeSmallFloats(DType dtype, std::span<const double> values, char* out)
+{
+    const auto narrow = [format = formatOf(dtype)](double value) { return nearestBits(format, value); };
+    if (widthOf(dtype) == 2)
+        std::ranges::transform(values, reinterpret_cast<std::uint16_t*>(out), narrow);
+    else
+        std::ranges::transform(values, reinterpret_cast<std::uint8_t*>(out), narrow);
 }
 
 } // namespace tensorscope

@@ -95,6 +95,8 @@ ExportReport exportRecords(const RecordSet& records, const ExportOptions& option
         if (options.output == "-" && !options.skipsDamaged)
             job.accept(checkAllRecords(records, progress));
         writeRecords(records, job);
+        if (job.report.count == 0)
+            job.note("The selection holds no records.");
     });
 }
 

@@ -16,6 +16,14 @@ namespace {
 
 constexpr std::size_t previewLines = 200;
 
+std::string remarkOn(const TensorInfo& tensor, ExportFormat format)
+{
+    if (format == ExportFormat::Safetensors && !isNumeric(tensor.dtype))
+        return "   (will be left out)";
+    const bool isRenamed = !tensor.originalName.empty() && tensor.originalName != tensor.name;
+    return isRenamed ? "   ← " + printable(tensor.originalName, 200) : "";
+}
+
 std::string tensorLines(const TensorSetInfo& tensors, const ExportJob& job, std::uint64_t& bytes)
 {
     constexpr std::uint64_t bytesOfNumberAsText = 12;
@@ -26,7 +34,8 @@ std::string tensorLines(const TensorSetInfo& tensors, const ExportJob& job, std:
                      ? tensor.bytes
                      : tensor.items() * (traitsOf(job.options.format).isText ? bytesOfNumberAsText : widthOf(dtype));
         if (&tensor < tensors.tensors.data() + previewLines)
-            text += fmt::format("{}   {} {}\n", printable(tensor.name, 200), dtypeName(dtype), shapeText(tensor.shape));
+            text += fmt::format("{}   {} {}{}\n", printable(tensor.name, 200), dtypeName(dtype),
+                                shapeText(tensor.shape), remarkOn(tensor, job.options.format));
     }
     return tensors.tensors.size() > previewLines
                ? text + fmt::format("… and {} more\n", grouped(tensors.tensors.size() - previewLines))

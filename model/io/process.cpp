@@ -36,7 +36,12 @@ void cancelOnInterrupt(Progress& progress)
 {
     interruptible = &progress;
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, onInterrupt) == SIG_IGN && number == SIGHUP)
+        // Without SA_RESTART, so that a call that waits, such as opening a pipe without a reader, ends too.
+        struct sigaction action{};
+        struct sigaction before{};
+        action.sa_handler = onInterrupt;
+        ::sigaction(number, &action, &before);
+        if (before.sa_handler == SIG_IGN && number == SIGHUP)
             std::signal(number, SIG_IGN); // Started by nohup.
     }
 }

@@ -113,7 +113,9 @@ QVariant ListModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::TextAlignmentRole)
         return QVariant::fromValue((m_shown.headings[section].isNumeric ? Qt::AlignRight : Qt::AlignLeft) |
                                    Qt::AlignVCenter);
-    return role == Qt::DisplayRole ? m_shown.headings[section].title : QVariant();
+    // The space lines a title up with its figures, clear of the next title.
+    const auto& heading = m_shown.headings[section];
+    return role == Qt::DisplayRole ? heading.title + (heading.isNumeric ? "\u2002" : "") : QVariant();
 }
 
 void ListModel::sort(int column, Qt::SortOrder order)

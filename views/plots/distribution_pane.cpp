@@ -90,6 +90,7 @@ void DistributionPane::showNothing(const QString& reason)
 void DistributionPane::showSources(const QString& title, std::vector<DistributionSource> sources, bool isProvided)
 {
     m_title->setText(title);
+    m_plot->setAccessibleDescription(title);
     m_sources = std::move(sources);
     m_isProvided = isProvided;
     m_provided.reset();
@@ -140,7 +141,7 @@ void DistributionPane::display(std::vector<Summary> summaries, bool isComplete)
     if (m_plot->series().empty()) {
         m_plot->setMessage(first.values == 0 ? tr("There are no values.")
                            : first.numbers   ? tr("No value is finite.")
-                           : first.counts    ? tr("No value is common. Plot their sizes to see more.")
+                           : first.counts    ? tr("No value is common enough to be drawn.")
                                              : tr("Values of this type cannot be plotted."));
     }
     displayFigures(isComplete);

@@ -52,6 +52,10 @@ void Plot::setMessage(const QString& text)
 
 std::string Plot::rendered(std::string_view suffix)
 {
+    // On screen the pane says what is drawn. A picture has to say so itself.
+    const QString label = xAxis->label();
+    xAxis->setLabel(label.isEmpty() ? accessibleDescription() : label);
+    const auto restore = qScopeGuard([&] { xAxis->setLabel(label); });
     QBuffer bytes;
     bytes.open(QBuffer::WriteOnly);
     const auto drawOn = [this](QPaintDevice& device) {
@@ -94,7 +98,7 @@ void Plot::applyColours()
     setBackground(palette().base());
     styleAxis(xAxis);
     styleAxis(yAxis);
-    legend->setBrush(withAlpha(palette().color(QPalette::Base), 210));
+    legend->setBrush(withAlpha(palette().color(QPalette::Base), 140));
     legend->setBorderPen(Qt::NoPen);
     legend->setTextColor(toneColour(palette(), Tone::Plain));
     legend->setIconSize(14, 10);

@@ -82,12 +82,17 @@ void RecordComparePane::choose(std::size_t item)
     if (item >= m_comparison->columns.size())
         return;
     const ColumnChange& change = m_comparison->columns[item];
+    // Values that are all different, such as pictures, have no distribution but that of their sizes.
+    const Summary& summary = (change.a ? change.a : change.b)->summary;
+    const bool isBySize =
+        summary.dtype == DType::String && summary.counts && summary.counts->distinct * 2 > summary.values;
+    const Measure measure = isBySize ? Measure::Sizes : Measure::Values;
     std::vector<DistributionSource> sides;
     if (change.a)
-        sides.push_back(DistributionSource::ofColumn("A", m_a, change.name, Measure::Values));
+        sides.push_back(DistributionSource::ofColumn("A", m_a, change.name, measure));
     if (change.b)
-        sides.push_back(DistributionSource::ofColumn("B", m_b, change.name, Measure::Values));
-    Q_EMIT pairChosen(shown(change.name, 200), sides);
+        sides.push_back(DistributionSource::ofColumn("B", m_b, change.name, measure));
+    Q_EMIT pairChosen(shown(change.name, 200) + (isBySize ? tr(": sizes in bytes") : QString()), sides);
 }
 
 } // namespace tensorscope

@@ -66,6 +66,9 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
         connect(&m_model, signal, this, &RecordTablePane::arrangePinned);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::arrangePinned);
+    for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
+        connect(&m_model, signal, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
+    connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
     connect(&session, &RecordSession::appearanceChanged, this, [this] { m_widths.clear(); });
     connect(&session, &RecordSession::stateChanged, this, [this] {
         refreshPlaceholder();

@@ -28,7 +28,7 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
     m_saves->setSelectionMode(QTableView::SingleSelection);
     auto* grid = new QGridLayout;
     grid->setSpacing(1);
-    grid->addWidget(paneOf({row({m_open, m_compare, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
+    grid->addWidget(paneOf({row({m_compare, m_open, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
                     session.source().log ? 1 : 2, 1);
     grid->addWidget(paneOf({row({m_title}, 6), Stretched{m_ridges}}), 0, 1);
     grid->addWidget(m_curves, 1, 0);

@@ -11,6 +11,7 @@
 #include "model/formats/tfds/tfds_folder.h"
 #include "model/formats/tfrecord/shard_names.h"
 #include "model/io/deflate.h"
+#include "model/io/snappy.h"
 
 #include <tbb/parallel_for.h>
 
@@ -95,6 +96,22 @@ void addLabelMap(const Path& folder, RecordSetInfo& info)
     }
 }
 
+/// Writing a data set again in another number of shards leaves the old ones beside the new.
+void warnOfMixedShards(const std::vector<Path>& paths, RecordSetInfo& info)
+{
+    std::map<std::string, std::set<std::uint64_t>> totals;
+    for (const Path& path : paths) {
+        if (const std::optional<ShardName> name = parseShardName(path))
+            totals[name->before].insert(name->total);
+    }
+    for (const auto& [stem, counts] : totals) {
+        if (counts.size() > 1)
+            info.warnings.push_back(
+                fmt::format("{}*: has both a set of {} shards and one of {}. One may be left from an earlier run.",
+                            stem, *counts.begin(), *counts.rbegin()));
+    }
+}
+
 } // namespace
 
 RecordSetPtr openRecordFiles(const std::vector<Path>& paths, bool expectsAllShards, const DecodeAs& as)
@@ -102,6 +119,7 @@ RecordSetPtr openRecordFiles(const std::vector<Path>& paths, bool expectsAllShar
     FramedFormat format{.info = {.format = "TFRecord"}};
     if (expectsAllShards)
         format.info.problems = missingShards(paths);
+    warnOfMixedShards(paths, format.info);
     openEach(paths, format.info);
     chooseDecoder(format, as);
     addLabelMap(folderOf(paths.front()), format.info);
@@ -115,9 +133,12 @@ bool looksRuined(const File& file, bool hasRecordName)
     const Buffer head = file.read(0, frameHeaderBytes);
     const bool isLength =
         head.view().substr(std::min<std::size_t>(4, head.size()), 4).find_first_not_of('\0') == std::string_view::npos;
-    if (deflateWrapper(head.view()) == Codec::None)
+    const Codec codec = deflateWrapper(head.view()) == Codec::None && mayBeSnappyStream(file)
+                            ? Codec::Snappy
+                            : deflateWrapper(head.view());
+    if (codec == Codec::None)
         return isLength && (hasRecordName || (head.size() > 4 && head.size() < frameHeaderBytes));
-    const std::unique_ptr<ByteStream> stream = ByteStream::open(file, deflateWrapper(head.view()));
+    const std::unique_ptr<ByteStream> stream = ByteStream::open(file, codec);
     stream->skip(16 * MiB);
     return hasRecordName && !stream->takeFaults().empty();
 }

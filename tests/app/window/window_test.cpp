@@ -84,6 +84,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Changes"), "image/encoded");
     }
 
+    void savesAPlotAndEveryHistogram()
+    {
+        const Scratch scratch;
+        Driver user(sample("run/ckpt-7"), {.view = "heatmap"});
+        QVERIFY(user.get<Plot>("Heatmap").rendered(".png").starts_with("\x89PNG"));
+        VERIFY_CONTAINS(user.get<Plot>("Histogram").rendered(".svg"), "<svg");
+        user.trigger({"Data", "Save All Histograms"});
+        user.pickFile(scratch / "all.pdf");
+        QVERIFY(contentOf(scratch / "all.pdf").starts_with("%PDF"));
+    }
+
+    void jumpsToTheGreatestValue()
+    {
+        Driver user(fixture("dtypes"), {.view = "heatmap", .name = "grid"});
+        user.press("Max");
+        VERIFY_CONTAINS(user.text("Read-out"), "[5, 9]");
+    }
+
+    void showsMetadataUnderDetails()
+    {
+        Driver user(fixture("snapshot-shards"), {.view = "details"});
+        VERIFY_CONTAINS(user.text("Details"), "runId|");
+    }
+
     void namesTheCauseWhenAFileCannotBeOpened()
     {
         const Scratch scratch;

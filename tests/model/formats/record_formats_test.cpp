@@ -189,6 +189,29 @@ private Q_SLOTS:
         COMPARE(openRecords(scratch / folder)->info().problems.at(0).file.filename(), "part-00002-of-00003.txt");
     }
 
+    void shardsOfTwoWritingsAreNotPooledInSilence()
+    {
+        const Scratch scratch;
+        for (const char* name : {"s-00000-of-00001", "s-00000-of-00002", "s-00001-of-00002"})
+            scratch.write(name, framed({"a"}));
+        VERIFY_CONTAINS(openRecords(scratch / "s-*")->info().warnings, "earlier run");
+    }
+
+    void damageInAJournalOrALogCostsOneRecord()
+    {
+        for (const auto& [folder, name] : {std::pair("dispatcher/tf_data_dispatcher_journal/", "journal_0"),
+                                           std::pair("logs/a/", "events.out.tfevents.1700000000.fixture")}) {
+            const Scratch scratch;
+            const Path copy = scratch.write(name, contentOf(fixture(std::string(folder) + name)));
+            Progress progress;
+            const std::uint64_t all = checkAllRecords(*openRecords(copy), progress).intact;
+            flipBit(copy, 14);
+            const ScanReport report = checkAllRecords(*openRecords(copy), progress);
+            COMPARE(report.intact, all - 1);
+            COMPARE(report.problems.size(), 1);
+        }
+    }
+
     void otherFilesGetTheirCauseAndRemedy()
     {
         using namespace std::string_literals;

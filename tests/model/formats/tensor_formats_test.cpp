@@ -164,6 +164,10 @@ private Q_SLOTS:
                 (Strings{"_CHECKPOINTABLE_OBJECT_GRAPH: bookkeeping", "model/layers/a.b/c: weight",
                          "model/layers/a.b/c/optimizer/m: optimizer", "model/layers/a.b/c/optimizer/v: optimizer",
                          "optimizer/beta1_power: optimizer", "optimizer/beta2_power: optimizer"}));
+        const Scratch scratch;
+        const std::string rename = R"( --rename '^dense/kernel/=training/dense/kernel/' --format checkpoint -o scoped)";
+        COMPARE(shell("tscope export " + fixture("tf1").string() + rename, scratch.path()).status, 0);
+        VERIFY_CONTAINS(outline(scratch / "scoped"), "training/dense/kernel/Adam: optimizer");
         VERIFY_CONTAINS(outline(sample("run")), "classifier/conv1/kernel: weight");
         VERIFY_CONTAINS(outline(sample("run")), "classifier/conv1/kernel/momentum: optimizer");
     }
