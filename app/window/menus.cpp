@@ -133,7 +133,7 @@ void MainWindow::addGoMenu()
     }
     m_tools->insertSeparator(first);
     menu->addSeparator();
-    QAction* goTo = addPageAction(menu, tr("To &Column or Tensor…"), tr("Ctrl+P"), [this](Page& page) {
+    QAction* goTo = addPageAction(menu, tr("To &Column or Tensor…"), tr("Ctrl+P"), [](Page& page) {
         const auto parts = std::make_shared<std::vector<std::pair<QString, std::string>>>(page.parts());
         QStringList titles;
         for (const auto& [title, name] : *parts)

@@ -19,6 +19,13 @@ Page::Page(Source source, DecodeAs as, Activity& activity, const QString& filter
     stack(this, {m_filterBar, Stretched{m_tabs}});
     connect(m_filterBar, &FilterBar::applied, this, &Page::applyFilter);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Page::moved);
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
+        // Other tabs have had the use of the distribution in the meantime.
+        auto* changes =
+            m_comparison && m_tabs->currentWidget() == m_comparison ? m_comparison->findChild<ListView*>() : nullptr;
+        if (changes && !changes->selectedItems().empty())
+            Q_EMIT changes->chosen(changes->selectedItems().front());
+    });
     connect(m_problems, &ProblemsPane::repairRequested, this, [this] { exportSelection(true); });
 }
 

@@ -63,7 +63,7 @@ void addValueEntries(QMenu* menu, const std::string& column, Values values,
     QSet<QString> offered;
     for (std::size_t i = 0; i < values.size; ++i) {
         const QString text = itemText(values, i).left(40);
-        if ((values.dtype == DType::String && values.strings()[i].size() > 4 * KiB) || offered.contains(text))
+        if ((values.dtype == DType::String && values.strings()[i].size() > 200) || offered.contains(text))
             continue;
         offered.insert(text);
         menu->addAction(QObject::tr("Only Records with %1").arg(menuText(text)), menu,

@@ -197,8 +197,10 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
 
     // B's tensors may go by the names that A's have only after renaming.
     absl::flat_hash_set<std::string_view> wanted;
-    for (const TensorInfo& tensor : left->info().tensors)
-        wanted.insert({tensor.name, tensor.label()});
+    for (const TensorInfo& tensor : left->info().tensors) {
+        wanted.insert(tensor.name);
+        wanted.insert(tensor.label());
+    }
     const bool choosesByA = !selection.where.empty() || selection.limit || selection.rows != RecordRange();
     const std::vector<TensorId> own = choosesByA ? std::vector<TensorId>() : chosenTensors(*b, ofA, false, progress);
     std::vector<TensorId> idsOfB = b->info().allTensors();

@@ -83,6 +83,11 @@ void applyTheme(Theme theme)
         QApplication::setPalette(paletteOf(0xf3f4f6, 0xffffff, 0x1c2128, 0x2f6fd0));
     else
         QApplication::setPalette(paletteOf(0x2b2f36, 0x1e2126, 0xe3e6ea, 0x2f6fd0));
+    // The style outlines these with a darker shade of the window, which does not show on dark colours.
+    for (const char* kind : {"QMenu", "QCheckBox"}) {
+        if (theme == Theme::Dark)
+            QApplication::setPalette(paletteOf(0x2b2f36, 0x444a54, 0xe3e6ea, 0x2f6fd0), kind);
+    }
 }
 
 QColor toneColour(const QPalette& palette, Tone tone)

@@ -263,7 +263,9 @@ void HeatmapPlot::applyColours()
     m_lows->setPen(seriesColour(palette()));
     m_highs->setPen(seriesColour(palette()));
     m_lows->setBrush(seriesColour(palette()));
-    m_focus->setPen(QPen(isVector() ? toneColour(palette(), Tone::Plain) : QColor(Qt::black), isVector() ? 1 : 2));
+    QLinearGradient stripes(0, 0, 3, 3); // From black to white, which shows on a cell of any colour.
+    stripes.setSpread(QGradient::ReflectSpread);
+    m_focus->setPen(isVector() ? QPen(toneColour(palette(), Tone::Plain)) : QPen(stripes, 3));
 }
 
 std::string HeatmapPlot::numbers() const

@@ -21,7 +21,7 @@ TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Sou
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_changes);
     splitter->addWidget(new HeatmapPane(m_difference));
-    splitter->setSizes({1000, 1200});
+    splitter->setSizes({1000, 2000});
     stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretched{m_verdict},
                       options}),
                  m_form, Stretched{splitter}});

@@ -265,6 +265,7 @@ std::vector<Decoding> plausibleDecodings(const Record& record, const std::string
     };
     const auto [heightName, height] = findSize("height");
     const auto [widthName, width] = findSize("width");
+    const auto [depthName, depth] = std::max(findSize("depth"), findSize("channels"));
     const std::vector<DType> dtypes = isBytes ? std::vector{DType::UInt8, DType::Float32} : std::vector{cell->dtype()};
     for (const bool isNamed : {true, false}) {
         for (const DType dtype : dtypes) {
@@ -274,7 +275,10 @@ std::vector<Decoding> plausibleDecodings(const Record& record, const std::string
                 const std::int64_t pixelSize = channels * (isBytes ? static_cast<std::int64_t>(widthOf(dtype)) : 1);
                 const std::int64_t side = std::llround(std::sqrt(size / pixelSize));
                 if (isNamed && height * width * pixelSize == size && size > 0)
-                    found.push_back({column, dtype, {heightName, widthName, channels}});
+                    found.push_back(
+                        {column,
+                         dtype,
+                         {heightName, widthName, channels == depth ? Decoding::Size(depthName) : channels}});
                 else if (!isNamed && side >= 4 && side * side * pixelSize == size)
                     found.push_back({column, dtype, {side, side, channels}});
             }
