@@ -5,8 +5,6 @@
 
 #include <QTest>
 
-#include <sys/resource.h>
-
 using namespace tensorscope;
 
 namespace {
@@ -91,7 +89,4 @@ int main(int argc, char** argv)
     for (const char* name : {"model_a", "many_tensors"})
         timeTensors(folder / name);
     Job::waitForAll();
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    fmt::print("\nPeak memory: {} MB\n", usage.ru_maxrss / 1000);
 }
