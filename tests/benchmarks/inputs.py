@@ -3,6 +3,7 @@ import gzip
 import io
 import shutil
 import zlib
+from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
@@ -164,3 +165,26 @@ def many_tensors(path):
     names = [f"block_{i // 1000}/unit_{i // 10 % 100}/weight_{i % 10}" for i in range(100_000)]
     tf.raw_ops.SaveV2(prefix=str(path), tensor_names=names, shape_and_slices=[""] * len(names),
                       tensors=[tf.random.stateless_normal([8, 8], [1, 2])] * len(names))
+
+
+@maker
+def journal(path):
+    """A real dispatcher's updates, many times over."""
+    updates = Path(__file__).parents[1] / "fixtures/data/dispatcher/tf_data_dispatcher_journal/journal_0"
+    (path / updates.parent.name).mkdir(parents=True)
+    (path / updates.parent.name / updates.name).write_bytes(updates.read_bytes() * 50_000)
+
+
+@maker
+def tfds(path):
+    path.mkdir()
+    (path / "dataset_info.json").write_text('{"splits": [{"name": "train", "shardLengths": ["500000"]}]}')
+    (path / "table-train.tfrecord-00000-of-00001").hardlink_to(path_of(path.parent, "table"))
+
+
+@maker
+def saves(path):
+    path.mkdir()
+    for number, name in enumerate(("model_a", "model_b"), 1):
+        for part in path.parent.glob(path_of(path.parent, name).name + ".*"):
+            (path / f"ckpt-{number}{part.suffix}").hardlink_to(part)

@@ -33,6 +33,32 @@ bool showsRows(test::Driver& user, const QString& name)
     return view && !view->model()->index(0, 1).data().toString().isEmpty();
 }
 
+void timeBrowsing(test::Driver& user)
+{
+    const auto isIdle = [&] { return user.window().activity().isIdle(); };
+    const auto paint = [&] { user.window().repaint(); };
+    timed(
+        "table: select all",
+        [&] {
+            user.get<QTableView>("Records").selectAll();
+            paint();
+        },
+        isIdle);
+    timed(
+        "table: filter",
+        [&] {
+            user.window().currentPage()->goTo({.filter = "dense_1 > 0"});
+            paint();
+        },
+        isIdle);
+    QMenu menu;
+    user.window().currentPage()->addMenuEntries(&menu, "dense_1");
+    for (QAction* action : menu.findChildren<QAction*>()) {
+        if (action->text() == "Greatest First")
+            timed("table: sort the hits", [action] { action->trigger(); }, isIdle);
+    }
+}
+
 void timeRecords(const Path& path)
 {
     const std::string name = path.filename();
@@ -56,6 +82,8 @@ void timeRecords(const Path& path)
         };
         timed(name + ": go to a far record", goThere,
               [&] { return isIdle() && user.text("Record title").remove(',').contains(last); });
+        if (name == "table")
+            timeBrowsing(user);
     }
 }
 

@@ -108,6 +108,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Details"), "runId|");
     }
 
+    void opensWhatIsDroppedAndCopiesRows()
+    {
+        Driver user;
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(asText(fixture("table-plain")))});
+        QDragEnterEvent enter({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QApplication::sendEvent(&user.window(), &enter);
+        QApplication::sendEvent(&user.window(), &drop);
+        user.settle();
+        user.clickRow("Pinned columns", "row 3");
+        user.get<TableView>("Records").copy();
+        user.settle();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "3\trow 3\t0.75");
+    }
+
     void namesTheCauseWhenAFileCannotBeOpened()
     {
         const Scratch scratch;
