@@ -1,6 +1,7 @@
 #include "app/window/record_page.h"
 
 #include "app/window/record_commands.h"
+#include "model/analysis/runs/logged_histogram.h"
 #include "model/analysis/source_report.h"
 #include "model/items/cell_preview.h"
 #include "model/items/tensor_tree.h"
@@ -273,6 +274,8 @@ void RecordPage::takeRecord()
         for (QWidget* pane : {m_values, m_heatmap})
             m_tabs->setTabVisible(m_tabs->indexOf(pane), true);
     }
+    if (m_curves)
+        plotColumn();
 }
 
 ColumnKey RecordPage::selectedKey() const
@@ -284,6 +287,13 @@ void RecordPage::plotColumn()
 {
     if (m_selected.empty() || !m_session.visible())
         return;
+    const Array* cell = m_curves && m_record->record() ? m_record->record()->find(m_selected) : nullptr;
+    if (std::optional<Histogram> logged = cell ? loggedHistogram(*cell) : std::nullopt) {
+        m_measure->hide();
+        m_distribution->setPicksFilters(false);
+        return m_distribution->showHistogram(tr("%1, as logged in this record").arg(shown(m_selected, 200)),
+                                             std::move(*logged));
+    }
     DistributionSource source =
         DistributionSource::ofColumn(shown(m_selected, 200), m_session.visible(), m_selected, measure());
     if (labelsOf(m_session.hints(), m_selected) && measure() == Measure::Values)

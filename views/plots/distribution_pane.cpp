@@ -100,6 +100,12 @@ void DistributionPane::showSources(const QString& title, std::vector<Distributio
     zoomTo(std::nullopt);
 }
 
+void DistributionPane::showHistogram(const QString& title, Histogram histogram)
+{
+    showSources(title, {});
+    m_plot->setSeries({{title, std::move(histogram)}});
+}
+
 void DistributionPane::provide(const Summary& summary, bool isComplete)
 {
     m_provided.emplace(summary, isComplete);
@@ -206,6 +212,8 @@ void DistributionPane::displayFigures(bool isComplete)
 
 void DistributionPane::pick(int first, int last)
 {
+    if (m_summaries.empty())
+        return;
     if (!m_categories.empty()) {
         if (last < std::ssize(m_categories) && m_picksFilters)
             Q_EMIT valuesPicked(std::vector(m_categories.begin() + first, m_categories.begin() + last + 1));
@@ -234,7 +242,7 @@ void DistributionPane::zoomTo(std::optional<Interval> range)
         return std::isfinite(static_cast<double>(wanted.high - wanted.low)) &&
                wanted.high - wanted.low > std::max<Number>(std::abs(wanted.low) * 1e-12L, 1e-300L);
     };
-    if (range && !isUsable(*range))
+    if (range && (m_sources.empty() || !isUsable(*range)))
         return;
     m_range = range;
     m_reset->setVisible(range.has_value());

@@ -25,6 +25,8 @@ public:
     /// With `isProvided`, the summary at default bins comes through provide() and is not read a second time.
     void showSources(const QString& title, std::vector<DistributionSource> sources, bool isProvided = false);
     void provide(const Summary& summary, bool isComplete);
+    /// For values that were binned before they were stored.
+    void showHistogram(const QString& title, Histogram histogram);
 
     const std::vector<Summary>& summaries() const { return m_summaries; }
 

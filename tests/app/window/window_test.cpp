@@ -124,6 +124,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "3\trow 3\t0.75");
     }
 
+    void drawsALoggedHistogramAsItWasLogged()
+    {
+        Driver user(fixture("logs"), {.name = "summary/weights", .filter = "tag == \"weights\""});
+        auto& plot = user.get<HistogramPlot>("Histogram");
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.centreOf(1));
+        COMPARE(plot.series().at(0).histogram.counts, (Integers{1, 2, 3}));
+    }
+
     void namesTheCauseWhenAFileCannotBeOpened()
     {
         const Scratch scratch;
