@@ -92,6 +92,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.get<Plot>("Histogram").rendered(".svg"), "<svg");
         user.trigger({"Data", "Save All Histograms"});
         user.pickFile(scratch / "all.pdf");
+        QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(scratch / "all.pdf"),
+                                 60000); // Pages are drawn between events.
         QVERIFY(contentOf(scratch / "all.pdf").starts_with("%PDF"));
     }
 
