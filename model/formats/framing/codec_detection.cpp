@@ -7,13 +7,6 @@
 namespace tensorscope {
 namespace {
 
-/// The compression that the first bytes suggest.
-Codec apparentCodec(const File& file)
-{
-    const Codec wrapper = deflateWrapper(file.read(0, 3).view());
-    return wrapper == Codec::None && mayBeSnappyStream(file) ? Codec::Snappy : wrapper;
-}
-
 bool startsWithRecord(const File& file, Codec codec)
 {
     const std::unique_ptr<ByteStream> stream = ByteStream::open(file, codec);
@@ -30,6 +23,12 @@ bool hasRecordWithin(const File& file, Codec codec, std::uint64_t reach)
 }
 
 } // namespace
+
+Codec apparentCodec(const File& file)
+{
+    const Codec wrapper = deflateWrapper(file.read(0, 3).view());
+    return wrapper == Codec::None && mayBeSnappyStream(file) ? Codec::Snappy : wrapper;
+}
 
 std::optional<Codec> detectCodec(const File& file)
 {

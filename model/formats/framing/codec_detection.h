@@ -5,6 +5,9 @@
 
 namespace tensorscope {
 
+/// The compression that the first bytes suggest.
+Codec apparentCodec(const File& file);
+
 /// The codec under which a file starts with a TFRecord header, or ends cleanly without a byte.
 std::optional<Codec> detectCodec(const File& file);
 

@@ -10,8 +10,6 @@
 #include "model/formats/tensor_proto/tensor_decoder.h"
 #include "model/formats/tfds/tfds_folder.h"
 #include "model/formats/tfrecord/shard_names.h"
-#include "model/io/deflate.h"
-#include "model/io/snappy.h"
 
 #include <tbb/parallel_for.h>
 
@@ -133,9 +131,7 @@ bool looksRuined(const File& file, bool hasRecordName)
     const Buffer head = file.read(0, frameHeaderBytes);
     const bool isLength =
         head.view().substr(std::min<std::size_t>(4, head.size()), 4).find_first_not_of('\0') == std::string_view::npos;
-    const Codec codec = deflateWrapper(head.view()) == Codec::None && mayBeSnappyStream(file)
-                            ? Codec::Snappy
-                            : deflateWrapper(head.view());
+    const Codec codec = apparentCodec(file);
     if (codec == Codec::None)
         return isLength && (hasRecordName || (head.size() > 4 && head.size() < frameHeaderBytes));
     const std::unique_ptr<ByteStream> stream = ByteStream::open(file, codec);
