@@ -15,6 +15,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
     # Clang finds deprecated calls inside GCC 12's library, and names that only unity builds put in one scope.
     add_compile_options(-Wno-deprecated-declarations -Wno-shadow)
+    # Sanitizers keep the loops that ask for vectors from getting them.
+    add_compile_options(-Wno-pass-failed)
 endif()
 add_link_options(LINKER:--as-needed)
 

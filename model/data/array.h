@@ -40,6 +40,13 @@ struct Values {
     /// For strings, and for opaque values, each of which is a few words about itself.
     std::span<const std::string_view> strings() const { return as<std::string_view>(); }
     std::string_view bytes() const { return {data, size * widthOf(dtype)}; }
+    /// Each complex item as two real ones. Any others stay as they are.
+    Values asRealParts() const
+    {
+        if (kindOf(dtype) != Kind::Complex)
+            return *this;
+        return {dtype == DType::Complex64 ? DType::Float32 : DType::Float64, data, size * 2};
+    }
     Values slice(std::size_t first, std::size_t count) const { return {dtype, data + first * widthOf(dtype), count}; }
 };
 

@@ -5,6 +5,9 @@
 
 namespace tensorscope {
 
+/// A batch ends once the cells that are larger than their stored bytes come to this much.
+inline constexpr std::size_t maxExpandedBytes = 32 * MiB;
+
 /// Where a record is stored, and its bytes.
 struct RecordOrigin {
     RecordNumber number = 0;

@@ -44,28 +44,55 @@ void copyLine(const CopyAxis& axis, const char* from, char* to)
         std::memcpy(to + i * axis.to, from + i * axis.from, Run);
 }
 
+/// A transposition walks one side against its grain, and with the usual sizes every step there hits the same set of
+/// the cache. Through a small tile, both sides are walked along their own.
+template <std::size_t Run>
+void copyTransposed(const CopyAxis& outer, const CopyAxis& inner, const char* from, char* to)
+{
+    constexpr std::int64_t side = 64;
+    constexpr std::int64_t run = Run;
+    std::array<char, side * side * Run> tile;
+    for (std::int64_t row = 0; row < outer.count; row += side) {
+        const std::int64_t rows = std::min(side, outer.count - row);
+        for (std::int64_t column = 0; column < inner.count; column += side) {
+            const std::int64_t columns = std::min(side, inner.count - column);
+            for (std::int64_t i = 0; i < rows; ++i)
+                copyLine<Run>({columns, inner.from, run}, from + (row + i) * outer.from + column * inner.from,
+                              &tile[i * side * run]);
+            for (std::int64_t i = 0; i < columns; ++i)
+                copyLine<Run>({rows, side * run, outer.to}, &tile[i * run],
+                              to + row * outer.to + (column + i) * inner.to);
+        }
+    }
+}
+
+template <std::size_t Run>
+void copyPlane(std::span<const CopyAxis> axes, const char* from, char* to)
+{
+    if (axes.size() == 1)
+        copyLine<Run>(axes[0], from, to);
+    else
+        copyTransposed<Run>(axes[0], axes[1], from, to);
+}
+
 void copyInMemory(std::span<const CopyAxis> axes, std::int64_t run, const char* from, char* to)
 {
     if (axes.empty()) {
         std::memcpy(to, from, run);
         return;
     }
-    const CopyAxis& outer = axes.front();
-    // A transposition walks one side against its grain; in narrow strips, the lines it touches stay in the cache.
-    constexpr std::int64_t strip = 32;
-    if (axes.size() == 2 && axes[1].count > strip && std::abs(axes[1].to) > std::abs(outer.to)) {
-        for (std::int64_t i = 0; i < axes[1].count; i += strip) {
-            const std::array part{outer, CopyAxis{std::min(strip, axes[1].count - i), axes[1].from, axes[1].to}};
-            copyInMemory(part, run, from + i * axes[1].from, to + i * axes[1].to);
+    if (axes.size() == 1 || (axes.size() == 2 && std::abs(axes[1].to) > std::abs(axes[0].to))) {
+        switch (run) {
+        case 1: return copyPlane<1>(axes, from, to);
+        case 2: return copyPlane<2>(axes, from, to);
+        case 4: return copyPlane<4>(axes, from, to);
+        case 8: return copyPlane<8>(axes, from, to);
+        default: break;
         }
-    } else if (axes.size() == 1 && run == 4) {
-        copyLine<4>(outer, from, to);
-    } else if (axes.size() == 1 && run == 2) {
-        copyLine<2>(outer, from, to);
-    } else {
-        for (std::int64_t i = 0; i < outer.count; ++i)
-            copyInMemory(axes.subspan(1), run, from + i * outer.from, to + i * outer.to);
     }
+    const CopyAxis& outer = axes.front();
+    for (std::int64_t i = 0; i < outer.count; ++i)
+        copyInMemory(axes.subspan(1), run, from + i * outer.from, to + i * outer.to);
 }
 
 void copyFromBlock(const StoredBlock& block, std::span<const CopyAxis> axes, std::int64_t run, std::int64_t from,

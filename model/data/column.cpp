@@ -1,15 +1,24 @@
 #include "model/data/column.h"
 
+#include "model/data/text.h"
+#include "model/io/error.h"
+
 namespace tensorscope {
+
+void refuseColumn(std::string_view name)
+{
+    throw Error("The column \"{}\" is past the limit of {} different columns. Choose some with --columns.",
+                printable(name, 200), grouped(maxColumns));
+}
 
 std::optional<std::size_t> Column::cellOf(Row row) const
 {
-    if (row < m_cells.size() && m_cells[row].row == row)
+    if (row < m_rows.size() && m_rows[row] == row)
         return row;
-    const auto found = std::ranges::lower_bound(m_cells, row, {}, &Cell::row);
-    if (found == m_cells.end() || found->row != row)
+    const auto found = std::ranges::lower_bound(m_rows, row);
+    if (found == m_rows.end() || *found != row)
         return std::nullopt;
-    return found - m_cells.begin();
+    return found - m_rows.begin();
 }
 
 Array Column::array(std::size_t cell) const
@@ -18,20 +27,12 @@ Array Column::array(std::size_t cell) const
     return {items, isFlat() ? Layout::list(items.size) : m_layouts[cell], nullptr};
 }
 
-bool Column::hasOneItemPerCell() const
-{
-    std::size_t mismatch = 0;
-    std::size_t expected = 0;
-    for (const Cell& cell : m_cells)
-        mismatch |= cell.end ^ (expected += m_width);
-    return mismatch == 0;
-}
-
 void Column::endCell(Row row, Layout layout)
 {
     completeLayouts();
-    m_cells.push_back({row, m_items.size()});
     m_layouts.push_back(std::move(layout));
+    m_rows.push_back(row);
+    noteEnd();
 }
 
 void Column::addCell(Row row, const Array& array)
@@ -47,23 +48,35 @@ void Column::addCell(Row row, const Array& array)
 void Column::dropRow(Row row)
 {
     if (endsWith(row)) {
-        m_cells.pop_back();
+        m_rows.pop_back();
+        if (!isScalar())
+            m_ends.pop_back();
         if (!isFlat())
             m_layouts.pop_back();
     }
-    m_items.resize(beginOf(m_cells.size()));
+    m_items.resize(firstItemOf(m_rows.size()) * m_width);
 }
 
 void Column::clear()
 {
     m_items.clear();
-    m_cells.clear();
+    m_rows.clear();
+    m_ends.clear();
     m_layouts.clear();
+}
+
+void Column::noteEnd()
+{
+    while (m_ends.size() + 1 < m_rows.size())
+        m_ends.push_back(m_ends.size() + 1);
+    m_ends.push_back(m_items.size() >> std::countr_zero(m_width));
+    if (!isFlat())
+        completeLayouts();
 }
 
 void Column::completeLayouts()
 {
-    while (m_layouts.size() < m_cells.size())
+    while (m_layouts.size() < m_rows.size())
         m_layouts.push_back(Layout::list(values(m_layouts.size()).size));
 }
 

@@ -1,53 +1,35 @@
 #include "model/data/notation.h"
 
+#include "model/data/number_text.h"
 #include "model/data/text.h"
 #include "model/io/error.h"
 
 #include <absl/strings/escaping.h>
-#include <fmt/compile.h>
 
 #include <cmath>
 
 namespace tensorscope::notation {
 namespace {
 
-constexpr std::size_t longestNumber = 32;
-
-template <typename T>
-void appendNumber(Buffer& out, T value, std::string_view quote)
+void appendNumeric(Buffer& out, Values item, NumberStyle style)
 {
-    if constexpr (std::is_floating_point_v<T>) {
-        if (!std::isfinite(value)) [[unlikely]] {
-            out.append(quote);
-            out.append(std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
-            out.append(quote);
-            return;
-        }
-    }
-    out.endAt(fmt::format_to(out.room(longestNumber), FMT_COMPILE("{}"), value));
-    if constexpr (std::is_floating_point_v<T>) {
-        // From 1e16 on there is an exponent.
-        if (std::abs(double{value}) < 1e16 && value == static_cast<T>(static_cast<std::int64_t>(value)))
-            out.append(".0");
-    }
+    if (item.dtype == DType::Bool)
+        out.append(*item.data != 0 ? "true" : "false");
+    else if (isPlainNumber(item.dtype))
+        appendNumbers(out, item, style);
+    else
+        appendList(out, item.asRealParts());
 }
 
-void appendNumeric(Buffer& out, Values values, std::size_t index, std::string_view quote)
+void appendItems(Buffer& out, Values values)
 {
-    if (values.dtype == DType::Float32)
-        return appendNumber(out, values.as<float>()[index], quote);
-    if (values.dtype == DType::Int64)
-        return appendNumber(out, values.as<std::int64_t>()[index], quote);
-    if (values.dtype == DType::Bool)
-        return out.append(values.data[index] != 0 ? "true" : "false");
-    if (kindOf(values.dtype) == Kind::Complex) {
-        const DType part = values.dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
-        return appendList(out, {part, values.slice(index, 1).data, 2});
+    if (isPlainNumber(values.dtype))
+        return appendNumbers(out, values, {", ", true});
+    for (std::size_t i = 0; i < values.size; ++i) {
+        if (i > 0)
+            out.append(", ");
+        appendItem(out, values, i);
     }
-    withWorkingType(values.dtype, [&](auto item) {
-        convertNumbers(values.slice(index, 1), &item);
-        appendNumber(out, item, quote);
-    });
 }
 
 /// Control characters are escaped even where JSON would allow them, since the text may go to a terminal.
@@ -124,11 +106,6 @@ void appendSparse(Buffer& out, Values values, const SparseIndex& index)
 
 } // namespace
 
-void appendInteger(Buffer& out, std::int64_t value)
-{
-    appendNumber(out, value, {});
-}
-
 void appendBytes(Buffer& out, std::string_view bytes)
 {
     if (isUtf8(bytes))
@@ -147,25 +124,21 @@ void appendItem(Buffer& out, Values values, std::size_t index)
 {
     if (values.dtype == DType::String)
         appendBytes(out, values.strings()[index]);
-    else if (values.dtype == DType::Float32 || values.dtype == DType::Int64 || isNumeric(values.dtype))
-        appendNumeric(out, values, index, "\"");
+    else if (isNumeric(values.dtype))
+        appendNumeric(out, values.slice(index, 1), {.quotesNonFinite = true});
     else
         out.append("null");
 }
 
 void appendBareItem(Buffer& out, Values values, std::size_t index)
 {
-    appendNumeric(out, values, index, {});
+    appendNumeric(out, values.slice(index, 1), {});
 }
 
 void appendList(Buffer& out, Values values)
 {
     out.append('[');
-    for (std::size_t i = 0; i < values.size; ++i) {
-        if (i > 0)
-            out.append(", ");
-        appendItem(out, values, i);
-    }
+    appendItems(out, values);
     out.append(']');
 }
 
@@ -182,12 +155,16 @@ void appendArray(Buffer& out, const Array& array)
 void appendChunk(Buffer& out, Values values, std::uint64_t firstItem, const Shape& shape)
 {
     Shape position = unravel(firstItem, shape);
-    for (std::size_t i = 0; i < values.size; ++i) {
+    for (std::size_t i = 0, count = 1; i < values.size; i += count) {
         if (firstItem + i > 0)
             out.append(", ");
         for (std::size_t axis = shape.size(); axis-- > 0 && position[axis] == 0;)
             out.append('[');
-        appendItem(out, values, i);
+        if (!shape.empty()) { // The rest of the row goes at once.
+            count = std::min<std::uint64_t>(values.size - i, shape.back() - position.back());
+            position.back() += static_cast<std::int64_t>(count) - 1;
+        }
+        appendItems(out, values.slice(i, count));
         for (std::size_t axis = shape.size(); axis-- > 0 && ++position[axis] == shape[axis];) {
             position[axis] = 0;
             out.append(']');
@@ -200,7 +177,10 @@ std::string numberText(Number value, DType dtype)
     if (dtype == DType::Bool)
         return value != 0 ? "true" : "false";
     Buffer text;
-    withWorkingType(dtype, [&]<typename T>(T) { appendNumber(text, static_cast<T>(value), {}); });
+    withWorkingType(dtype, [&]<typename T>(T) {
+        const auto item = static_cast<T>(value);
+        appendNumbers(text, valuesOf(dtypeOf<T>(), std::span(&item, 1)));
+    });
     return text.toString();
 }
 

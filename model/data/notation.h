@@ -6,7 +6,6 @@
 /// Values as JSON text, exactly as docs/command-line.md defines it.
 namespace tensorscope::notation {
 
-void appendInteger(Buffer& out, std::int64_t value);
 /// A JSON string if the bytes are UTF-8, else {"base64": ...}.
 void appendBytes(Buffer& out, std::string_view bytes);
 /// A JSON string in any case: bytes that are not UTF-8 are spelt \xNN.

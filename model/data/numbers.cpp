@@ -76,7 +76,11 @@ std::uint64_t countFinite(Values values)
     std::uint64_t count = 0;
     withWorkingType(values.dtype, [&]<typename T>(T) {
         forEachBlock<T>(values, [&](auto block) {
-            count += std::ranges::count_if(block, [](T item) { return std::isfinite(item); });
+            std::uint32_t finite = 0;
+#pragma omp simd reduction(+ : finite)
+            for (std::size_t i = 0; i < block.size(); ++i)
+                finite += std::isfinite(block[i]);
+            count += finite;
         });
     });
     return count;
@@ -141,7 +145,13 @@ Array convertArray(const Array& array, DType dtype, std::uint64_t& overflows)
     if (array.dtype() == dtype)
         return array;
     Buffer items;
-    if (isFloat(dtype)) {
+    items.room(array.values.size * widthOf(dtype));
+    if (isFloat(dtype) && widthOf(dtype) == 2 && isFloat(array.dtype()) && widthOf(array.dtype()) <= 4) {
+        const auto narrow = dtype == DType::BFloat16 ? simd::narrowToBFloat16 : simd::narrowToFloat16;
+        forEachBlock<float>(array.values, [&](auto block) {
+            narrow(block, reinterpret_cast<std::uint16_t*>(items.extend(block.size() * widthOf(dtype))));
+        });
+    } else if (isFloat(dtype)) {
         forEachBlock<double>(
             array.values, [&](auto block) { storeFloats(block, dtype, items.extend(block.size() * widthOf(dtype))); });
     } else {

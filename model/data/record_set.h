@@ -5,6 +5,8 @@
 #include "model/io/byte_stream.h"
 #include "model/io/progress.h"
 
+#include <absl/container/btree_map.h>
+
 #include <functional>
 #include <limits>
 #include <map>
@@ -19,7 +21,7 @@ struct IdNames {
     /// character for each byte.
     enum class Spelling : std::uint8_t { Words, MarkedSpaces, Bytes };
 
-    std::map<std::int64_t, std::string> names;
+    absl::btree_map<std::int64_t, std::string> names;
     Use use = Use::Labels;
     Spelling spelling = Spelling::Words;
 

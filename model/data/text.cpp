@@ -35,7 +35,7 @@ bool isHarmless(std::string_view character)
     const bool isDirection =
         (character >= "\xe2\x80\xa8" && character <= "\xe2\x80\xae") || // NOLINT(misc-misleading-bidirectional)
         (character >= "\xe2\x81\xa6" && character <= "\xe2\x81\xa9");   // NOLINT(misc-misleading-bidirectional)
-    return !isControl && !isDirection;
+    return !isControl && !isDirection && character != "\ufeff";         // A stray byte-order mark would be invisible.
 }
 
 std::string hexEscaped(std::string_view bytes)
@@ -69,7 +69,8 @@ bool isUtf8(std::string_view bytes)
 
 std::string toUtf8(std::u32string_view text)
 {
-    return QString::fromUcs4(text.data(), std::ssize(text)).toStdString();
+    // Qt takes a first U+FEFF for a byte-order mark, so it gets one of its own.
+    return QString::fromStdU32String(U'\ufeff' + std::u32string(text)).toStdString();
 }
 
 std::u32string toUtf32(std::string_view text)

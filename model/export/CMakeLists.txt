@@ -1,1 +1,1 @@
-tensorscope_layer(model_export PRECOMPILED model_headers USES model_query)
+tensorscope_layer(model_export PRECOMPILED model_headers USES model_query PRIVATE PkgConfig::re2)

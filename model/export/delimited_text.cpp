@@ -1,6 +1,7 @@
 #include "model/export/delimited_text.h"
 
 #include "model/data/notation.h"
+#include "model/data/number_text.h"
 #include "model/data/text.h"
 
 #include <cmath>
@@ -33,13 +34,24 @@ void DelimitedText::appendText(std::string_view bytes)
 
 void DelimitedText::appendItem(Values values, std::size_t index)
 {
-    if (values.dtype == DType::Float32 || values.dtype == DType::Int64 || kindOf(values.dtype) < Kind::Complex)
+    if (kindOf(values.dtype) < Kind::Complex)
         return notation::appendBareItem(m_out, values, index);
     if (!isNumeric(values.dtype))
         return appendText(values.strings()[index]);
     Buffer json;
     notation::appendItem(json, values, index);
     appendQuoted(json.view());
+}
+
+void DelimitedText::appendItems(Values values)
+{
+    if (isPlainNumber(values.dtype))
+        return appendNumbers(m_out, values, {{&m_delimiter, 1}});
+    for (std::size_t i = 0; i < values.size; ++i) {
+        if (i > 0)
+            endCell();
+        appendItem(values, i);
+    }
 }
 
 void DelimitedText::appendNumber(Number number)

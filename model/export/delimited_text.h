@@ -12,9 +12,13 @@ public:
 
     void appendText(std::string_view bytes);
     void appendItem(Values values, std::size_t index);
+    /// A cell for each.
+    void appendItems(Values values);
     void appendNumber(Number number);
     /// JSON, or anything else that is known to be harmless.
     void appendQuoted(std::string_view text);
+    std::size_t size() const { return m_out.size(); }
+    char delimiter() const { return m_delimiter; }
     void endCell() { m_out.append(m_delimiter); }
     void endRow();
     /// A whole row: the texts, then the numbers.

@@ -12,6 +12,8 @@ namespace {
 template <typename T, typename Field>
 void fillList(Values values, Field& field)
 {
+    if (values.size >= 2 * GiB) // The library counts in int.
+        throw Error("A list of {} values is longer than an Example can hold.", values.size);
     field.Resize(static_cast<int>(values.size), 0);
     convertNumbers<T>(values, field.mutable_data());
 }
@@ -31,9 +33,8 @@ void fillFeature(tensorflow::Feature& feature, Values values, const std::string&
             noteLoss("it is written bit for bit as int64");
     } else if (isNumeric(values.dtype)) {
         const bool isComplex = kindOf(values.dtype) == Kind::Complex;
-        const Values parts{values.dtype == DType::Complex64 ? DType::Float32 : DType::Float64, values.data,
-                           values.size * 2};
-        fillList<float>(isComplex ? parts : values, *feature.mutable_float_list()->mutable_value());
+
+        fillList<float>(values.asRealParts(), *feature.mutable_float_list()->mutable_value());
         if (widthOf(values.dtype) > 4)
             noteLoss(isComplex ? "it is written as pairs of float32" : "it is rounded to float32");
     } else if (values.dtype != DType::Untyped) {

@@ -10,6 +10,7 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
@@ -44,10 +45,11 @@ std::string tensorLines(const TensorSetInfo& tensors, const ExportJob& job, std:
 
 std::string firstLines(const Path& file)
 {
-    const Buffer head = File(file).read(0, 256 * KiB);
+    static const RE2 binary(R"("+base64"+: "+[^"]{40,}"*)", RE2::Latin1);
+    std::string head = File(file).read(0, 4 * MiB).toString();
+    RE2::GlobalReplace(&head, binary, "…");
     std::string text;
-    for (const absl::string_view line :
-         absl::StrSplit(absl::string_view(head.data(), head.size()), '\n', absl::SkipEmpty()))
+    for (const absl::string_view line : absl::StrSplit(head, '\n', absl::SkipEmpty()))
         text += printable({line.data(), line.size()}, 400) + '\n';
     return text;
 }

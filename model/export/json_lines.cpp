@@ -8,7 +8,7 @@ namespace {
 
 void appendRecordLines(Buffer& out, const Batch& batch, const ColumnOrder& order, const RecordSetInfo& info)
 {
-    const RowCells cells(batch, order);
+    const RowCells cells(order.sorted(batch), batch.size());
     std::vector<std::string> keys;
     for (const Column* column : cells.columns()) {
         Buffer key;

@@ -41,6 +41,8 @@ std::shared_ptr<Column> numberColumn(const ColumnKey& key, const Batch& batch)
 {
     auto column = std::make_shared<Column>(key);
     for (Row row = 0; row < batch.size(); ++row) {
+        if (batch.records[row].damaged)
+            continue;
         column->items().append(bytesOf(batch.records[row].number));
         column->endCell(row);
     }

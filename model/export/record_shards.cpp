@@ -96,7 +96,7 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
     const ColumnOrder order(info.columnOrder);
     const auto work = [&](const Batch& batch) {
         const auto framed = std::make_shared<FramedBatch>();
-        const RowCells cells(batch, order);
+        const RowCells cells(order.sorted(batch), batch.size());
         for (Row row = 0; row < batch.size(); ++row) {
             if (batch.records[row].damaged)
                 continue;

@@ -1,5 +1,6 @@
 #include "model/export/record_table.h"
 
+#include "model/data/number_text.h"
 #include "model/export/delimited_text.h"
 #include "model/export/row_cells.h"
 #include "model/export/writers.h"
@@ -82,38 +83,108 @@ bool RecordTable::holds(const Batch& batch) const
     });
 }
 
+/// The text of one column of a batch, back to back.
+struct RecordTable::Cells {
+    struct Size {
+        Row row;
+        std::size_t bytes;
+    };
+
+    Buffer text;
+    std::vector<Size> sizes; ///< Ends with one for a row past the last.
+};
+
+RecordTable::Cells RecordTable::cellsOf(std::span<const Column* const> columns, bool isBare, Row rowCount) const
+{
+    std::vector<Cells::Size> sizes;
+    DelimitedText text(m_job.options);
+    if (isBare && columns.size() == 1 && columns.front()->isScalar()) {
+        const Column& column = *columns.front();
+        const Values values = column.values();
+        sizes.assign(values.size + 1, {rowCount, 0});
+        if (isPlainNumber(values.dtype)) {
+            Buffer numbers;
+            std::vector<std::uint8_t> own(values.size);
+            appendNumbers(numbers, values, {}, own.data());
+            for (std::size_t cell = 0; cell < values.size; ++cell)
+                sizes[cell] = {column.rowOf(cell), own[cell]};
+            return {std::move(numbers), std::move(sizes)};
+        }
+        for (std::size_t cell = 0, start = 0; cell < values.size; ++cell, start = text.size()) {
+            values.dtype == DType::String ? text.appendText(values.strings()[cell]) : text.appendItem(values, cell);
+            sizes[cell] = {column.rowOf(cell), text.size() - start};
+        }
+    } else {
+        const RowCells cells({columns.begin(), columns.end()}, rowCount);
+        Buffer json;
+        for (Row row = 0; row < rowCount; ++row) {
+            cells.forEachName(row, [&](RowCells::Cells named) {
+                const std::size_t start = text.size();
+                if (!isBare) {
+                    json.clear();
+                    cells.appendJson(json, named);
+                    text.appendQuoted(json.view());
+                } else if (const Values values = cells.values(named.front()); values.size > 0) {
+                    text.appendItem(values, 0);
+                }
+                sizes.push_back({row, text.size() - start});
+            });
+        }
+        sizes.push_back({rowCount, 0});
+    }
+    m_job.defusedCells += text.defused();
+    return {text.take(), std::move(sizes)};
+}
+
+/// Formats column by column, where one value is much like the next, and then interleaves the texts.
 Buffer RecordTable::rows(const Batch& batch) const
 {
-    const RowCells cells(batch, ColumnOrder(m_names));
-    std::vector<Place> places;
-    for (const Column* column : cells.columns())
-        places.push_back(m_places.at(column->name()));
-    DelimitedText text(m_job.options);
-    Buffer json;
+    constexpr std::size_t stride = 16; // Copying a fixed size takes no branch. The next cell overwrites the excess.
+    std::map<std::size_t, std::vector<const Column*>> byPosition;
+    for (const Column* column : ColumnOrder({}).sorted(batch))
+        byPosition[m_places.at(column->name()).position].push_back(column);
+    byPosition.try_emplace(std::max<std::size_t>(m_names.size(), 1) - 1);
+
+    struct Cursor {
+        const char* text;
+        const Cells::Size* size;
+        std::size_t emptyBefore;
+    };
+    std::vector<Cells> all;
+    std::vector<Cursor> cursors;
+    all.reserve(byPosition.size());
+    std::size_t bytes = batch.size() * (m_names.size() + 3) + stride;
+    for (std::size_t position = 0; const auto& [own, columns] : byPosition) {
+        Cells& cells =
+            all.emplace_back(cellsOf(columns, !columns.empty() && m_places.at(m_names[own]).isBare, batch.size()));
+        bytes += cells.text.size();
+        cells.text.room(stride);
+        cursors.push_back({cells.text.data(), cells.sizes.data(), own - std::exchange(position, own + 1)});
+    }
+
+    const char delimiter = DelimitedText(m_job.options).delimiter();
+    Buffer table;
+    char* out = table.room(bytes);
     for (Row row = 0; row < batch.size(); ++row) {
         if (batch.records[row].damaged)
             continue;
-        std::size_t position = 0;
-        const auto moveTo = [&](std::size_t wanted) {
-            for (; position < wanted; ++position)
-                text.endCell();
-        };
-        cells.forEachName(row, [&](RowCells::Cells named) {
-            const Place& place = places[named.front().column];
-            moveTo(place.position);
-            if (!place.isBare) {
-                json.clear();
-                cells.appendJson(json, named);
-                text.appendQuoted(json.view());
-            } else if (const Values values = cells.values(named.front()); values.size > 0) {
-                text.appendItem(values, 0);
-            }
-        });
-        moveTo(std::max<std::size_t>(m_names.size(), 1) - 1);
-        text.endRow();
+        const char* const start = out;
+        for (Cursor& cursor : cursors) {
+            const bool isThere = cursor.size->row == row;
+            const std::size_t size = cursor.size->bytes * isThere;
+            out = std::fill_n(out, cursor.emptyBefore, delimiter);
+            size <= stride ? std::memcpy(out, cursor.text, stride) : std::memcpy(out, cursor.text, size);
+            cursor.text += size;
+            cursor.size += isThere;
+            out += size;
+            *out++ = delimiter;
+        }
+        if (--out == start) // Readers skip a line that is blank.
+            out = std::fill_n(out, 2, '"');
+        *out++ = '\n';
     }
-    m_job.defusedCells += text.defused();
-    return text.take();
+    table.endAt(out);
+    return table;
 }
 
 void writeRecordTable(const RecordSet& records, ExportJob& job)

@@ -21,6 +21,10 @@ private:
         bool isBare = true; ///< No record has more than one value.
     };
 
+    struct Cells;
+
+    Cells cellsOf(std::span<const Column* const> columns, bool isBare, Row rowCount) const;
+
     std::vector<std::string> m_names;
     std::map<std::string, Place, std::less<>> m_places;
     ExportJob& m_job;

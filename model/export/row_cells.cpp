@@ -4,8 +4,8 @@
 
 namespace tensorscope {
 
-RowCells::RowCells(const Batch& batch, const ColumnOrder& order)
-    : m_columns(order.sorted(batch)), m_index(m_columns, batch.size())
+RowCells::RowCells(std::vector<const Column*> columns, Row rowCount)
+    : m_columns(std::move(columns)), m_index(m_columns, rowCount)
 {
     for (std::uint32_t i = 0; i < m_columns.size(); ++i)
         m_nameOf.push_back(i > 0 && m_columns[i]->name() == m_columns[i - 1]->name() ? m_nameOf.back() : i);

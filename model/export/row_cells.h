@@ -11,7 +11,8 @@ public:
     /// The cells of one name in one row. There are several only for a feature list whose steps differ in type.
     using Cells = std::span<const RowIndex::Cell>;
 
-    RowCells(const Batch& batch, const ColumnOrder& order);
+    /// Columns of one name must be next to one another.
+    RowCells(std::vector<const Column*> columns, Row rowCount);
 
     const std::vector<const Column*>& columns() const { return m_columns; }
     Values values(RowIndex::Cell cell) const { return m_columns[cell.column]->values(cell.cell); }

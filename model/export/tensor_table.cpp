@@ -9,9 +9,10 @@ void appendGrid(DelimitedText& text, const TensorInfo& tensor, Values values, st
 {
     const std::uint64_t width = tensor.shape.size() < 2 ? 1 : tensor.shape.back();
     text.continueRow();
-    for (std::size_t i = 0; i < values.size; ++i) {
-        text.appendItem(values, i);
-        if ((firstItem + i + 1) % width == 0)
+    for (std::size_t i = 0, count = 0; i < values.size; i += count) {
+        count = std::min<std::uint64_t>(values.size - i, width - (firstItem + i) % width);
+        text.appendItems(values.slice(i, count));
+        if ((firstItem + i + count) % width == 0)
             text.endRow();
         else
             text.endCell();

@@ -15,8 +15,11 @@ struct Signature {
     std::string_view explanation;
 };
 
+constexpr Signature lfsPointer = {"^version https://git-lfs",
+                                  "is a Git LFS pointer, not the data. Run \"git lfs pull\" in its repository."};
+
 constexpr auto foreignSignatures = std::to_array<Signature>({
-    {R"(^version https://git-lfs)", "is a Git LFS pointer, not the data. Run \"git lfs pull\" in its repository."},
+    lfsPointer,
     {R"((?i)^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|\?xml))",
      "is an HTML or XML page that was saved in place of a download. Download it again from the direct link, signed in "
      "if need be."},
@@ -56,6 +59,12 @@ std::optional<std::string> explainForeignFile(const File& file)
     return std::nullopt;
 }
 
+void refuseLfsPointer(const File& file)
+{
+    if (file.size() < KiB && explainForeignFile(file) == lfsPointer.explanation)
+        throw Error("{}: {}", file.path().string(), lfsPointer.explanation);
+}
+
 std::optional<std::string> explainAddress(std::string_view path)
 {
     std::string scheme;
@@ -85,7 +94,7 @@ Source unknownFileSource(const Path& path)
                         "is not a TFRecord file, a checkpoint or any other format that "
                         "Tensorscope knows. If it is one protobuf message, name its type with --as TYPE."));
     };
-    return {.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .open = open};
+    return {.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .open = open, .needsType = true};
 }
 
 } // namespace tensorscope

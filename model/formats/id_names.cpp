@@ -18,7 +18,7 @@ void readLabelMap(const Path& path, IdNames& ids)
 }
 
 /// Either {token: id}, or a list whose items are tokens or [token, score].
-void addTokens(const nlohmann::json& tokens, IdNames& ids)
+void addTokens(const SortedJson& tokens, IdNames& ids)
 {
     std::int64_t position = 0;
     for (const auto& [key, value] : tokens.items()) {
@@ -31,13 +31,13 @@ void addTokens(const nlohmann::json& tokens, IdNames& ids)
 
 void readJsonNames(const Path& path, IdNames& ids)
 try {
-    const nlohmann::json json = nlohmann::json::parse(readText(path));
+    const SortedJson json = parseJson<SortedJson>(readText(path));
     const bool isTokenizer = json.is_object() && json.contains("model") && json["model"].is_object();
     addTokens(isTokenizer ? json["model"].at("vocab") : json, ids);
-    for (const nlohmann::json& added : isTokenizer ? json.value("added_tokens", nlohmann::json()) : nlohmann::json())
+    for (const SortedJson& added : isTokenizer ? json.value("added_tokens", SortedJson()) : SortedJson())
         ids.names[added.at("id").get<std::int64_t>()] = added.at("content").get<std::string>();
-} catch (const nlohmann::json::exception& error) {
-    throw Error("{}: is not a vocab.json or a tokenizer.json: {}", path.string(), error.what());
+} catch (const SortedJson::exception& error) {
+    throw Error("{}: is not a vocab.json or a tokenizer.json: {}", path.string(), reasonOf(error));
 }
 
 void readNamesByLine(const Path& path, IdNames& ids)

@@ -11,6 +11,8 @@
 #include "model/formats/tfrecord/record_source.h"
 #include "model/formats/tfrecord/shard_names.h"
 
+#include <re2/re2.h>
+
 namespace tensorscope {
 namespace {
 
@@ -45,6 +47,13 @@ std::vector<Path> filesOf(const std::vector<Source>& sources)
     for (const Source& source : sources)
         files.insert(files.end(), source.files.begin(), source.files.end());
     return files;
+}
+
+/// TensorFlow writes a save into such a folder, and then moves its files out.
+bool isUnfinishedSave(const Path& folder)
+{
+    static const RE2 pattern("_temp(_[0-9a-f]{32})?$", RE2::Latin1);
+    return RE2::PartialMatch(folder.filename().native(), pattern);
 }
 
 class FolderWalk {
@@ -99,7 +108,7 @@ private:
         constexpr int deepest = 5;
         std::vector<Source> found;
         for (const Path& folder : folders) {
-            if (depth == deepest || folder.filename().native().find("_temp") != std::string::npos)
+            if (depth == deepest || isUnfinishedSave(folder))
                 continue;
             try {
                 if (std::optional<Source> source = walk(folder, depth + 1, eventFiles))
@@ -189,6 +198,23 @@ Source recogniseSeveral(const std::vector<Path>& paths, const std::vector<Path>&
                               : Source{.name = displayName(folder), .paths = arguments, .children = things};
 }
 
+/// What to type in a shell for one of the things in a folder.
+std::string argumentsFor(const Source& child, const Source& folder)
+{
+    if (child.paths == folder.paths && child.kind == Source::Kind::Run)
+        return argumentsFor(*std::ranges::find(child.children, child.newest, &Source::name), folder);
+    if (child.paths != folder.paths || child.files.empty())
+        return shellQuoted(child.paths.front().native());
+    std::vector<std::string> words;
+    std::string_view stem = child.files.front().native();
+    for (const Path& file : child.files) {
+        words.push_back(shellQuoted(file.native()));
+        stem = {stem.begin(), std::ranges::mismatch(stem, file.native()).in1};
+    }
+    return words.size() > 2 && !stem.ends_with('/') ? shellQuoted(stem) + "*"
+                                                    : fmt::format("{}", fmt::join(words, " "));
+}
+
 const Source& chooseSplit(const Source& source, const std::string& split)
 {
     if (split == "all" || (source.kind != Source::Kind::Splits && (split.empty() || split == source.split)))
@@ -241,12 +267,8 @@ const Source& chooseOne(const Source& source, const std::string& split)
             return chooseSplit(own, split);
     }
     std::string choices;
-    for (const Source& child : source.children) {
-        const bool needsPattern = child.paths == source.paths && !child.files.empty();
-        choices += fmt::format(
-            "\n  {}{}", printable((needsPattern ? child.files : child.paths).front().string()),
-            child.files.size() > 1 && needsPattern ? fmt::format(" and {} more", child.files.size() - 1) : "");
-    }
+    for (const Source& child : source.children)
+        choices += "\n  " + argumentsFor(child, source);
     throw ChoiceNeeded(
         fmt::format("{}: holds several things. Name one of them:", printable(source.paths.front().string())) + choices);
 }

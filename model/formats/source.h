@@ -36,6 +36,7 @@ struct Source {
     std::string split;
     bool needsSplit = false; ///< Whether `paths` hold other splits too.
     std::function<DataSet(const DecodeAs&)> open;
+    bool needsType = false; ///< Whether it opens only as a message of a type that the user names.
     std::vector<Source> children;
     /// Set where the files may be pooled with others of the same kind.
     std::vector<Path> files;

@@ -40,6 +40,7 @@ public:
     /// The number of decoded bytes, where that is known without reading them.
     virtual std::optional<std::uint64_t> size() const { return std::nullopt; }
 
+    const File& file() const { return m_file; }
     std::uint64_t position() const { return m_position; }
     std::uint64_t storedPosition() const { return m_storedPosition; }
     /// The faults met since the last call.

@@ -71,6 +71,7 @@ private:
         m_state.crc_flag = m_codec == Codec::Gzip ? ISAL_GZIP : ISAL_ZLIB;
         m_state.next_in = input;
         m_state.avail_in = available;
+        m_memberStart = m_storedPosition;
         return m_inMember = true;
     }
 
@@ -102,7 +103,6 @@ private:
             m_salvaged.assign(&m_state.tmp_out_buffer[m_state.tmp_out_processed],
                               &m_state.tmp_out_buffer[m_state.tmp_out_valid]);
             fault(fmt::format("is corrupt near byte {} of the file", m_storedPosition));
-            m_storedPosition += available == m_state.avail_in ? 1 : 0;
             skipToNextMember();
         } else if (m_state.block_state == ISAL_BLOCK_FINISH) {
             m_inMember = false;
@@ -124,7 +124,9 @@ private:
     /// Deflate cannot be entered in the middle, but a later gzip member can be found by its header.
     void skipToNextMember()
     {
-        m_inMember = false;
+        // After a fault ISA-L may claim to have consumed nothing, and the same member must not be found again.
+        if (std::exchange(m_inMember, false))
+            m_storedPosition = std::max(m_storedPosition, m_memberStart + 1);
         while (m_codec == Codec::Gzip && m_storedPosition + gzipMagic.size() <= m_file.size()) {
             loadInput();
             const std::size_t found = m_input.view().find(gzipMagic);
@@ -142,6 +144,7 @@ private:
     inflate_state m_state = {};
     Buffer m_input;
     std::string m_salvaged;
+    std::uint64_t m_memberStart = 0;
     bool m_inMember = false;
 };
 

@@ -22,6 +22,13 @@ public:
     using Error::Error;
 };
 
+/// Stored bytes may well be right, but are past a limit of ours. Unlike other Damage, it does not suggest that they
+/// are of another type.
+class PastLimit : public Damage {
+public:
+    using Damage::Damage;
+};
+
 /// An Error that lists choices on lines of their own. Its text is already safe to print.
 class ChoiceNeeded : public Error {
 public:

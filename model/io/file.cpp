@@ -3,6 +3,7 @@
 #include "model/io/checksum.h"
 #include "model/io/descriptor.h"
 #include "model/io/error.h"
+#include "model/io/folder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -72,8 +73,8 @@ File::Change File::change() const
 
 std::string File::identity() const
 {
-    return fmt::format("{} {} {} {} {}", std::filesystem::absolute(m_path).lexically_normal().string(), m_stamp.inode,
-                       m_stamp.size, m_stamp.changed, m_endsHash);
+    return fmt::format("{} {} {} {} {}", fullPath(m_path).string(), m_stamp.inode, m_stamp.size, m_stamp.changed,
+                       m_endsHash);
 }
 
 File::Stamp File::stampOf(int descriptor) const

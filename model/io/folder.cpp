@@ -79,9 +79,14 @@ Path folderOf(const Path& path)
     return path.has_parent_path() ? path.parent_path() : Path(".");
 }
 
+Path fullPath(const Path& path)
+{
+    return std::filesystem::absolute(path).lexically_normal();
+}
+
 std::string displayName(const Path& path)
 {
-    const Path normal = std::filesystem::absolute(path).lexically_normal();
+    const Path normal = fullPath(path);
     return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
 }
 

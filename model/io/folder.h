@@ -19,6 +19,9 @@ bool mayExist(const Path& path);
 Path withSuffix(Path path, std::string_view suffix);
 /// The folder that holds `path`; never empty.
 Path folderOf(const Path& path);
+/// From the root, without "." or "..". Links stay as they are.
+Path fullPath(const Path& path);
+
 /// The real name of a file or folder, also where the path ends in "." or "/".
 std::string displayName(const Path& path);
 

@@ -87,7 +87,7 @@ FileSink Output::create(const Path& target)
     checkTarget(target);
     const auto older = statusOf(target);
     if (older && !S_ISREG(older->st_mode)) // A device or a pipe has no content to keep.
-        return {Descriptor(::open(target.c_str(), O_WRONLY | O_CLOEXEC)), target.string()};
+        return {Descriptor(::open(target.c_str(), O_WRONLY | O_CLOEXEC)), target.string(), FileSink::Target::Shared};
     return createNew(stage(target), target);
 }
 

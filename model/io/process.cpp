@@ -3,6 +3,7 @@
 #include "model/io/buffer.h"
 
 #include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -23,13 +24,20 @@ void onInterrupt(int number)
 
 void prepareProcess()
 {
-    // Scans free and allocate blocks of about a megabyte all the time. By default each would be mapped afresh, and
+    // Scans free and allocate blocks of up to 16 MiB all the time. By default each would be mapped afresh, and
     // the page faults would cost more than the reading.
-    ::mallopt(M_MMAP_THRESHOLD, 16 * MiB);
-    ::mallopt(M_TRIM_THRESHOLD, 32 * MiB);
+    ::mallopt(M_MMAP_THRESHOLD, 17 * MiB);
+    ::mallopt(M_TRIM_THRESHOLD, 64 * MiB);
     // A limit on file size or a closed pipe then gives an error that we can report and clean up after.
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
+}
+
+void yieldToOtherThreads()
+{
+    constexpr int politeness = 5; // Enough to matter, yet not so much that a busy machine would starve the thread.
+    static const int usual = ::getpriority(PRIO_PROCESS, ::getpid());
+    ::setpriority(PRIO_PROCESS, ::gettid(), usual + politeness);
 }
 
 void cancelOnInterrupt(Progress& progress)

@@ -7,6 +7,9 @@ namespace tensorscope {
 /// Settings of the whole process that both programs want. Call it first.
 void prepareProcess();
 
+/// Lets the other threads of this program go before the calling one, and before those that it starts.
+void yieldToOtherThreads();
+
 /// Makes Ctrl-C and termination cancel `progress`, so that work can clean up after itself.
 void cancelOnInterrupt(Progress& progress);
 

@@ -4,14 +4,12 @@
 #include "model/io/error.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <poll.h>
 
 namespace tensorscope {
 
-constexpr auto standardOutputName = "standard output";
-
-FileSink::FileSink(Descriptor descriptor, std::string name)
-    : m_descriptor(std::move(descriptor)), m_name(std::move(name))
+FileSink::FileSink(Descriptor descriptor, std::string name, Target target)
+    : m_descriptor(std::move(descriptor)), m_name(std::move(name)), m_target(target)
 {
     if (!m_descriptor.isOpen())
         fail();
@@ -19,7 +17,7 @@ FileSink::FileSink(Descriptor descriptor, std::string name)
 
 FileSink FileSink::standardOutput()
 {
-    return {Descriptor(::dup(STDOUT_FILENO)), standardOutputName};
+    return {Descriptor(::dup(STDOUT_FILENO)), "standard output", Target::Shared};
 }
 
 void FileSink::write(std::string_view bytes)
@@ -27,8 +25,12 @@ void FileSink::write(std::string_view bytes)
     m_size += bytes.size();
     while (!bytes.empty()) {
         const ssize_t count = ::write(m_descriptor.number(), bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && errno == EAGAIN) { // Whoever made the pipe may have made it non-blocking.
+            pollfd writable{m_descriptor.number(), POLLOUT, 0};
+            ::poll(&writable, 1, -1);
+        } else if (count < 0 && errno != EINTR) {
             fail();
+        }
         bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
     }
     // The disk starts early, so the flush at the end has little left to wait for. Only a hint: failure is harmless.
@@ -48,12 +50,6 @@ void FileSink::overwrite(std::uint64_t offset, std::string_view bytes)
         bytes.remove_prefix(written);
         offset += written;
     }
-}
-
-bool FileSink::canRestart() const
-{
-    struct stat status{};
-    return m_name != standardOutputName && ::fstat(m_descriptor.number(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 void FileSink::restart()

@@ -18,15 +18,18 @@ public:
 /// Writes to a descriptor: a file, a pipe or a terminal.
 class FileSink final : public Sink {
 public:
+    /// A new file, or something that others may write to as well: a pipe, a device or standard output.
+    enum class Target : std::uint8_t { OwnFile, Shared };
+
     /// `name` is what errors call it.
-    FileSink(Descriptor descriptor, std::string name);
+    FileSink(Descriptor descriptor, std::string name, Target target = Target::OwnFile);
     static FileSink standardOutput();
 
     void write(std::string_view bytes) override;
     /// Replaces bytes written earlier.
     void overwrite(std::uint64_t offset, std::string_view bytes);
-    /// Whether this is a file of our own, which restart() may empty.
-    bool canRestart() const;
+    bool canRestart() const { return m_target == Target::OwnFile; }
+    /// Empties the file.
     void restart();
     /// Closes the descriptor and reports the failures that network file systems keep until then.
     void close();
@@ -38,6 +41,7 @@ private:
 
     Descriptor m_descriptor;
     std::string m_name;
+    Target m_target;
     std::uint64_t m_size = 0;
     std::uint64_t m_sentToDisk = 0;
 };

@@ -1,10 +1,9 @@
 #include "model/io/zip.h"
 
 #include "model/io/error.h"
+#include "model/io/inflater.h"
 
 #include <isa-l/crc.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 namespace tensorscope {
 namespace {
@@ -16,6 +15,7 @@ constexpr std::string_view end64Mark = "PK\6\6";
 constexpr std::string_view locator64Mark = "PK\6\7";
 constexpr std::size_t localHeaderBytes = 30;
 constexpr std::size_t centralHeaderBytes = 46;
+constexpr std::uint16_t deflateMethod = 8;
 constexpr std::uint32_t seeExtraField = 0xffffffff;
 
 template <typename T>
@@ -57,42 +57,6 @@ void applyExtraFields(std::string_view extra, ZipMember& member)
     }
 }
 
-/// Inflates from `input` until `out` is full or the stream ends.
-class Inflater {
-public:
-    Inflater(int windowBits, std::function<std::string_view()> input) : m_input(std::move(input))
-    {
-        if (inflateInit2(&m_stream, windowBits) != Z_OK)
-            throw std::bad_alloc();
-    }
-    ~Inflater() { inflateEnd(&m_stream); }
-    Inflater(const Inflater&) = delete;
-    Inflater& operator=(const Inflater&) = delete;
-
-    Buffer read(std::size_t count)
-    {
-        Buffer out(count);
-        m_stream.next_out = reinterpret_cast<Bytef*>(out.data());
-        m_stream.avail_out = static_cast<uInt>(count);
-        for (int result = Z_OK; m_stream.avail_out > 0 && result != Z_STREAM_END;) {
-            if (m_stream.avail_in == 0) {
-                const std::string_view more = m_input();
-                m_stream.next_in = reinterpret_cast<const Bytef*>(more.data());
-                m_stream.avail_in = static_cast<uInt>(more.size());
-            }
-            result = inflate(&m_stream, Z_NO_FLUSH);
-            if (result != Z_OK && result != Z_STREAM_END)
-                throw Damage("its compressed bytes are cut short or corrupt");
-        }
-        out.resize(count - m_stream.avail_out);
-        return out;
-    }
-
-private:
-    std::function<std::string_view()> m_input;
-    z_stream m_stream = {};
-};
-
 /// A function that gives the next bytes of a member.
 std::function<Buffer(std::size_t)> memberReader(const File& file, const ZipMember& member)
 {
@@ -104,7 +68,7 @@ std::function<Buffer(std::size_t)> memberReader(const File& file, const ZipMembe
     if (!member.deflated)
         return stored;
     const auto inflater = std::make_shared<Inflater>(
-        -MAX_WBITS, [stored, input = Buffer()]() mutable { return (input = stored(64 * KiB)).view(); });
+        Inflater::Wrapper::None, [stored, input = Buffer()]() mutable { return (input = stored(64 * KiB)).view(); });
     return [inflater](std::size_t count) { return inflater->read(count); };
 }
 
@@ -149,7 +113,7 @@ std::vector<ZipMember> listZip(const File& file)
         if (!rest.starts_with(centralMark) || total > rest.size())
             throw Damage("the archive's directory is malformed");
         const auto method = zipField<U16>(rest, 10);
-        if (method != 0 && method != Z_DEFLATED)
+        if (method != 0 && method != deflateMethod)
             throw Damage("the archive uses a compression that NumPy does not write");
         ZipMember member{std::string(rest.substr(centralHeaderBytes, nameBytes)),
                          zipField<U32>(rest, 42),
@@ -226,23 +190,6 @@ void ZipWriter::finish()
     directory += std::string(endMark) + packed(U32{0}, seeExtraField, seeExtraField, seeExtraField, U16{0});
     // NumPy knows an archive without members only by the short ending alone.
     m_file.write(count == 0 ? std::string(endMark) + std::string(18, '\0') : directory);
-}
-
-std::optional<Buffer> inflateZlib(std::string_view compressed, std::size_t limit)
-{
-    Inflater inflater(MAX_WBITS, [&compressed] { return std::exchange(compressed, {}); });
-    try {
-        Buffer all;
-        for (std::size_t step = 64 * KiB; all.size() <= limit; step = std::min(step * 2, zipBlockBytes)) {
-            const Buffer block = inflater.read(step);
-            all.append(block.view());
-            if (block.size() < step)
-                return all;
-        }
-    } catch (const Damage&) {
-        return std::nullopt;
-    }
-    return std::nullopt;
 }
 
 } // namespace tensorscope

@@ -49,7 +49,4 @@ private:
     std::vector<ZipMember> m_members; ///< Here the offset is that of the header.
 };
 
-/// zlib's format, as TFDS uses it for single values. Nothing if it is corrupt or would pass `limit`.
-std::optional<Buffer> inflateZlib(std::string_view compressed, std::size_t limit);
-
 } // namespace tensorscope

@@ -101,25 +101,6 @@ RecordNumber endOfFirst(const RecordSet& records, RecordRange range, std::uint64
     return end;
 }
 
-/// Bytes that do not fit an array stay bytes, which would hide a mistake in its shape if none of them did.
-void requireSomeFit(const RecordSet& decoded, const Decoding& decoding, Progress& progress)
-{
-    if (!decoding.dtype)
-        return;
-    std::atomic<bool> hasBytes = false;
-    std::atomic<bool> fits = false;
-    const auto work = [&](const Batch& batch) {
-        for (const auto& column : batch.columns) {
-            if (column->name() == decoding.column)
-                (column->dtype() == DType::String ? hasBytes : fits) = true;
-        }
-        return [&fits] { return !fits; };
-    };
-    decoded.scan({.columns = ColumnChoice::only({decoding.column})}, work, progress);
-    if (hasBytes && !fits)
-        throw Error("--decode {}: no value of the column has that size.", decoding.text());
-}
-
 } // namespace
 
 RecordRange parseRows(std::string_view text)
@@ -156,7 +137,7 @@ RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& s
 
     RecordSetPtr selected = decodeColumns(records, selection.decodings);
     for (const Decoding& decoding : selection.decodings)
-        requireSomeFit(*selected, decoding, progress);
+        requireSomeFit(*records, decoding, progress);
     if (filter) {
         if (filter->usesFindings())
             filter->bind(findings ? *findings : checkRecords(selected, {.hints = info.hints}, progress).findings);

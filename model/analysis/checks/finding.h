@@ -3,7 +3,27 @@
 #include "model/data/json.h"
 #include "model/data/row_set.h"
 
+#include <algorithm>
+#include <array>
+
 namespace tensorscope {
+
+/// The checks of records, which filters name in finding().
+inline constexpr auto recordChecks = std::to_array<std::string_view>(
+    {"box-empty",     "box-inverted",    "box-nan",           "box-outside",   "duplicate",
+     "image-size",    "image-truncated", "image-undecodable", "inf",           "label-unknown",
+     "length",        "lists-uneven",    "missing",           "mixed-types",   "nan",
+     "schema-length", "schema-missing",  "schema-type",       "token-unknown", "undecodable"});
+
+/// One of those. Any other does not compile.
+struct CheckId {
+    consteval CheckId(const char* id)
+        : name(recordChecks.at(std::ranges::find(recordChecks, id) - recordChecks.begin()))
+    {
+    }
+
+    std::string_view name;
+};
 
 /// Something wrong with values that are stored intact.
 struct Finding {

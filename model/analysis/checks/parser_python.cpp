@@ -1,6 +1,7 @@
 #include "model/analysis/checks/parser_schema.h"
 
 #include "model/data/text.h"
+#include "model/io/folder.h"
 
 #include <absl/strings/ascii.h>
 
@@ -28,9 +29,7 @@ std::string pythonFiles(const std::vector<RecordFile>& files)
     for (const auto& [file, codec] : files) {
         const std::string compression =
             codec == Codec::None ? "" : absl::AsciiStrToUpper(std::string(codecName(codec)));
-        text +=
-            fmt::format("    ({}, \"{}\"),\n",
-                        pythonQuoted(std::filesystem::absolute(file.path()).lexically_normal().string()), compression);
+        text += fmt::format("    ({}, \"{}\"),\n", pythonQuoted(fullPath(file.path()).string()), compression);
     }
     return text + "]\n";
 }

@@ -45,7 +45,7 @@ struct ColumnCensus {
 
 /// A rule about one column that can be stated only once all records have been seen.
 struct Expectation {
-    std::string column;
+    CheckId id;
     Finding finding;
     std::function<bool(const std::optional<Array>&)> isBrokenBy;
 };
@@ -118,11 +118,11 @@ private:
         });
     }
 
-    void expect(const std::string& column, std::string id, Severity severity, std::string message, std::string where,
+    void expect(const std::string& column, CheckId id, Severity severity, std::string message, std::string where,
                 std::function<bool(const std::optional<Array>&)> isBrokenBy)
     {
-        m_expectations.push_back({column,
-                                  {.id = std::move(id),
+        m_expectations.push_back({id,
+                                  {.id = std::string(id.name),
                                    .severity = severity,
                                    .column = column,
                                    .where = std::move(where),
@@ -203,13 +203,14 @@ private:
             return;
 
         names.clear();
-        std::ranges::transform(m_expectations, std::back_inserter(names), &Expectation::column);
+        std::ranges::transform(m_expectations, std::back_inserter(names),
+                               [](const Expectation& expected) { return expected.finding.column; });
         apply(*m_records, ColumnChoice::only(names), [this](const Batch& batch, Objections& objections) {
             for (const Expectation& expected : m_expectations) {
-                const Batch own = batch.only(expected.column);
+                const Batch own = batch.only(expected.finding.column);
                 for (Row row = 0; row < batch.size(); ++row) {
-                    if (!batch.records[row].damaged && expected.isBrokenBy(own.cell(expected.column, row)))
-                        objections.add(row, expected.finding.id, expected.finding.severity, expected.column,
+                    if (!batch.records[row].damaged && expected.isBrokenBy(own.cell(expected.finding.column, row)))
+                        objections.add(row, expected.id, expected.finding.severity, expected.finding.column,
                                        [&](Finding& finding) { finding = expected.finding; });
                 }
             }
@@ -224,7 +225,8 @@ private:
         if (m_records->info().messageJson)
             return; // Logs repeat themselves.
         tbb::parallel_sort(m_hashes);
-        Finding finding{.id = "duplicate", .message = "the same values as an earlier record"};
+        Finding finding{.id = std::string(CheckId("duplicate").name),
+                        .message = "the same values as an earlier record"};
         for (std::size_t i = 1; i < m_hashes.size(); ++i) {
             if (m_hashes[i].first == m_hashes[i - 1].first)
                 finding.records.add(m_hashes[i].second);

@@ -20,17 +20,17 @@ public:
 
     /// `describe` is called only for the first of its id and column. It may leave `where` empty.
     template <typename Describe>
-    void add(Row row, std::string_view id, Finding::Severity severity, const std::string& column, Describe describe)
+    void add(Row row, CheckId id, Finding::Severity severity, const std::string& column, Describe describe)
     {
-        Entry& entry = m_entries[{std::string(id), column}];
+        Entry& entry = m_entries[{std::string(id.name), column}];
         if (entry.records.empty()) {
-            entry.finding = {.id = std::string(id), .severity = severity, .column = column};
+            entry.finding = {.id = std::string(id.name), .severity = severity, .column = column};
             describe(entry.finding);
         }
         entry.records.push_back(m_batch.records[row].number);
     }
 
-    void addError(Row row, std::string_view id, const std::string& column, std::string_view message)
+    void addError(Row row, CheckId id, const std::string& column, std::string_view message)
     {
         add(row, id, Finding::Severity::Error, column, [message](Finding& finding) { finding.message = message; });
     }

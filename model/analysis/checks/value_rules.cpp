@@ -57,7 +57,8 @@ std::string unknownIdFilter(const std::string& column, const ColumnHint& hint, b
     std::vector<std::string> tests = {allowsNone ? fmt::format("({0} < {1} and {0} != -1)", name, first)
                                                  : fmt::format("{} < {}", name, first)};
     std::int64_t last = hint.names ? first : hint.classCount.value_or(0) - 1;
-    for (const auto& [id, text] : hint.names ? hint.names->names : std::map<std::int64_t, std::string>()) {
+    static const IdNames none;
+    for (const auto& [id, text] : (hint.names ? *hint.names : none).names) {
         if (id - 1 > last)
             tests.push_back(fmt::format("({0} > {1} and {0} < {2})", name, last, id));
         last = id;
@@ -75,11 +76,11 @@ void objectToNonFinite(const Batch& batch, Objections& objections)
             !anyItem<double>(column->values(), isNotFinite))
             continue;
         for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
-            const auto object = [&](std::string_view id, std::string_view what) {
+            const auto object = [&](CheckId id, std::string_view what) {
                 objections.add(column->rowOf(cell), id, Finding::Severity::Error, column->name(),
                                [&](Finding& finding) {
                                    finding.message = what;
-                                   finding.where = fmt::format("is{}({})", id, filterName(column->name()));
+                                   finding.where = fmt::format("is{}({})", id.name, filterName(column->name()));
                                });
             };
             if (anyItem<double>(column->values(cell), [](double item) { return std::isnan(item); }))
@@ -148,8 +149,8 @@ void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections
         for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
             if (!anyItem<std::int64_t>(column->values(cell), isUnknown))
                 continue;
-            objections.add(column->rowOf(cell), areTokens ? "token-unknown" : "label-unknown", Finding::Severity::Error,
-                           column->name(), [&](Finding& finding) {
+            objections.add(column->rowOf(cell), areTokens ? CheckId("token-unknown") : CheckId("label-unknown"),
+                           Finding::Severity::Error, column->name(), [&](Finding& finding) {
                                finding.message =
                                    fmt::format("{} outside the known {}, {} to {}", areTokens ? "an id" : "a label",
                                                areTokens ? "vocabulary" : "classes", first, last);
@@ -167,7 +168,7 @@ void objectToSchemaViolations(const ParserSchema& schema, const Batch& batch, Ob
     for (const auto& entry : schema.features) {
         const std::string& name = entry.first;
         const FeatureSpec& spec = entry.second;
-        const auto object = [&](Row row, std::string_view id, const auto& message, std::string_view filter) {
+        const auto object = [&](Row row, CheckId id, const auto& message, std::string_view filter) {
             objections.add(row, id, Finding::Severity::Error, name, [&](Finding& finding) {
                 finding.message = message();
                 finding.where = fmt::format(fmt::runtime(filter), filterName(name), dtypeName(spec.dtype),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 
 namespace tensorscope {
 namespace {
@@ -47,8 +48,11 @@ std::optional<Audio> decodeAudio(std::string_view bytes)
     MemoryFile file{bytes};
     SF_VIRTUAL_IO callbacks = MemoryFile::callbacks();
     SF_INFO format = {};
+    static std::mutex opening; // The library notes why an opening failed in variables that all threads share.
+    std::unique_lock lock(opening);
     const std::unique_ptr<SNDFILE, decltype(&sf_close)> sound(sf_open_virtual(&callbacks, SFM_READ, &format, &file),
                                                               &sf_close);
+    lock.unlock();
     if (!sound || format.channels <= 0 || format.samplerate <= 0)
         return std::nullopt;
     const sf_count_t frames = std::clamp<sf_count_t>(format.frames, 0, mostSamples / format.channels);

@@ -39,7 +39,7 @@ std::string ColumnProfile::lengthText() const
 void ColumnProfile::add(const Column& column)
 {
     CountRange own;
-    if (column.isFlat() && column.hasOneItemPerCell()) {
+    if (column.isScalar()) {
         own.add(1);
         voteForLength(*this, 1, static_cast<std::int64_t>(column.cellCount()));
     } else {

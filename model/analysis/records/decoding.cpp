@@ -4,7 +4,7 @@
 #include "model/data/record_view.h"
 #include "model/data/text.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
-#include "model/io/zip.h"
+#include "model/io/inflater.h"
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -107,15 +107,21 @@ public:
               const std::function<void(const Batch&)>& visit, Progress& progress) const override
     {
         RecordView::read(
-            numbers, needed(columns), [&](const Batch& batch) { visit(decoded(batch, columns)); }, progress);
+            numbers, needed(columns), [&](const Batch& batch) { decodeInParts(batch, columns, visit); }, progress);
     }
 
     ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
     {
         ScanRequest wider = request;
         wider.columns = needed(request.columns);
-        return RecordView::scan(
-            wider, [&](const Batch& batch) { return work(decoded(batch, request.columns)); }, progress);
+        const auto workOnParts = [&](const Batch& batch) {
+            std::vector<InOrder> rests;
+            decodeInParts(batch, request.columns, [&](const Batch& part) { rests.push_back(work(part)); });
+            return [rests = std::move(rests)] {
+                return std::ranges::all_of(rests, [](const InOrder& rest) { return !rest || rest(); });
+            };
+        };
+        return RecordView::scan(wider, workOnParts, progress);
     }
 
 private:
@@ -129,30 +135,44 @@ private:
         return columns.with(sizes);
     }
 
-    Batch decoded(const Batch& source, const ColumnChoice& columns) const
+    /// A few bytes can stand for a huge array, so a batch is handed on in parts of about the usual size.
+    void decodeInParts(const Batch& source, const ColumnChoice& columns,
+                       const std::function<void(const Batch&)>& visit) const
     {
-        Batch batch = source;
-        for (const Decoding& decoding : m_decodings) {
-            if (!source.find(decoding.column))
-                continue;
-            std::erase_if(batch.columns, [&](const auto& column) { return column->name() == decoding.column; });
-            std::map<DType, std::shared_ptr<Column>> results;
-            for (Row row = 0; row < source.size(); ++row) {
-                const std::optional<Array> stored = source.cell(decoding.column, row);
-                if (!stored)
-                    continue;
-                const Array cell = decodeCell(decoding, *stored, source, row).value_or(*stored);
-                std::shared_ptr<Column>& column = results[cell.dtype()];
-                if (!column)
-                    batch.columns.push_back(column =
-                                                std::make_shared<Column>(ColumnKey{decoding.column, cell.dtype()}));
-                column->addCell(row, cell);
-                if (!isNumeric(cell.dtype()))
-                    batch.owners.push_back(cell.owner);
+        std::vector<Batch> stored;
+        for (const Decoding& decoding : m_decodings)
+            stored.push_back(source.only(decoding.column));
+        Row row = 0;
+        do {
+            std::map<std::pair<std::string_view, DType>, std::shared_ptr<Column>> results;
+            std::vector<std::shared_ptr<const void>> owners;
+            std::vector<Row> rows;
+            for (std::size_t bytes = 0; row < source.size() && bytes <= maxExpandedBytes; rows.push_back(row++)) {
+                for (std::size_t i = 0; i < stored.size(); ++i) {
+                    const std::string& name = m_decodings[i].column;
+                    const std::optional<Array> own = stored[i].cell(name, row);
+                    if (!own)
+                        continue;
+                    const Array cell = decodeCell(m_decodings[i], *own, source, row).value_or(*own);
+                    std::shared_ptr<Column>& column = results[{name, cell.dtype()}];
+                    if (!column)
+                        column = std::make_shared<Column>(ColumnKey{name, cell.dtype()});
+                    column->addCell(static_cast<Row>(rows.size()), cell);
+                    bytes += cell.values.bytes().size();
+                    if (!isNumeric(cell.dtype()))
+                        owners.push_back(cell.owner);
+                }
             }
-        }
-        columns.applyTo(batch);
-        return batch;
+            Batch part = source.take(rows);
+            part.problems = source.problems;
+            std::erase_if(part.columns, [this](const auto& column) {
+                return std::ranges::count(m_decodings, column->name(), &Decoding::column) > 0;
+            });
+            for (const auto& [key, column] : results)
+                part.columns.push_back(column);
+            columns.applyTo(part);
+            visit(part);
+        } while (row < source.size());
     }
 
     std::vector<Decoding> m_decodings;
@@ -207,7 +227,31 @@ std::vector<std::string> Decoding::sizeColumns() const
 
 RecordSetPtr decodeColumns(RecordSetPtr records, std::vector<Decoding> decodings)
 {
+    std::set<std::string> named;
+    std::ranges::reverse(decodings); // Of two for one column, the later counts.
+    std::erase_if(decodings, [&named](const Decoding& decoding) { return !named.insert(decoding.column).second; });
     return decodings.empty() ? records : std::make_shared<DecodedRecordSet>(std::move(records), std::move(decodings));
+}
+
+void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress& progress)
+{
+    std::atomic<bool> hasBytes = false;
+    std::atomic<bool> fits = false;
+    const auto work = [&](const Batch& batch) {
+        for (Row row = 0; row < batch.size() && !fits; ++row) {
+            const std::optional<Array> cell = batch.cell(decoding.column, row);
+            if (cell && cell->dtype() == DType::String && cell->values.size > 0)
+                (decodeCell(decoding, *cell, batch, row) ? fits : hasBytes) = true;
+            else if (cell && isNumeric(cell->dtype()))
+                fits = true;
+        }
+        return [&fits] { return !fits; };
+    };
+    stored.scan({.columns = ColumnChoice::only({decoding.column}).with(decoding.sizeColumns())}, work, progress);
+    if (hasBytes && !fits)
+        throw Error("--decode {}: no value of the column {}.", decoding.text(),
+                    decoding.dtype ? "has that size"
+                                   : "is a serialized tensor, or each would fill more than the limit of 256 MiB");
 }
 
 std::vector<Decoding> evidentDecodings(const RecordSet& records, Progress& progress)

@@ -27,6 +27,9 @@ struct Decoding {
 /// The records with those columns decoded. A cell that does not fit its decoding stays as it is, under its own type.
 RecordSetPtr decodeColumns(RecordSetPtr records, std::vector<Decoding> decodings);
 
+/// Throws Error if the column has bytes and none of them fit, since their staying bytes would hide the mistake.
+void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress& progress);
+
 /// The decodings that need no asking: columns whose first values are serialized tensors, or that metadata says are raw.
 std::vector<Decoding> evidentDecodings(const RecordSet& records, Progress& progress);
 

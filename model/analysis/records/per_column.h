@@ -70,8 +70,7 @@ private:
         for (const auto& column : batch.columns) {
             std::vector<Lane>& lanes = m_columns[column->key()];
             if (m_columns.size() > maxColumns)
-                throw Error("The column \"{}\" is past the limit of {} different columns. Choose some with --columns.",
-                            printable(column->name(), 200), grouped(maxColumns));
+                refuseColumn(column->name());
             if (lanes.empty())
                 lanes = std::vector<Lane>(
                     m_columns.size() <= unsharedColumns ? std::min(tbb::this_task_arena::max_concurrency(), 16) : 1);

@@ -68,14 +68,7 @@ struct DistanceSums {
         if (fitsFloat(a.dtype) && fitsFloat(b.dtype))
             addFloats(a, b);
         else
-            addExactly(asParts(a), asParts(b));
-    }
-
-    static Values asParts(Values values)
-    {
-        if (kindOf(values.dtype) != Kind::Complex)
-            return values;
-        return {values.dtype == DType::Complex64 ? DType::Float32 : DType::Float64, values.data, values.size * 2};
+            addExactly(a.asRealParts(), b.asRealParts());
     }
 
     Distance distance() const

@@ -54,6 +54,53 @@ void widenFloat16(std::span<const std::uint16_t> items, float* out)
     });
 }
 
+/// Runs `narrow` over the magnitudes of floats, as integer lanes, and stores the results with their signs.
+template <typename Narrow>
+HWY_INLINE void narrowFloats(std::span<const float> items, std::uint16_t* out, Narrow narrow)
+{
+    const auto step = [&](auto words, std::size_t i) HWY_ATTR {
+        const auto bits = hn::BitCast(words, hn::LoadU(hn::Rebind<float, decltype(words)>(), &items[i]));
+        const auto magnitude = hn::And(bits, hn::Set(words, 0x7fffffff));
+        const auto sign = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 0x8000));
+        const auto result = hn::IfThenElse(hn::Gt(magnitude, hn::Set(words, 0x7f800000)), hn::Set(words, 0x7fff),
+                                           hn::Or(narrow(words, hn::Min(magnitude, hn::Set(words, 0x7f800000))), sign));
+        const hn::Rebind<std::uint16_t, decltype(words)> halves;
+        hn::StoreU(hn::DemoteTo(halves, result), halves, out + i);
+    };
+    const hn::ScalableTag<std::int32_t> full;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(full) <= items.size(); i += hn::Lanes(full))
+        step(full, i);
+    for (; i < items.size(); ++i)
+        step(hn::CappedTag<std::int32_t, 1>(), i);
+}
+
+/// Drops the low bits of each lane, with ties to even.
+template <int Dropped, typename Tag, typename Vector>
+HWY_INLINE Vector roundOff(Tag words, Vector bits)
+{
+    const auto odd = hn::And(hn::ShiftRight<Dropped>(bits), hn::Set(words, 1));
+    return hn::ShiftRight<Dropped>(hn::Add(hn::Add(bits, odd), hn::Set(words, (1 << (Dropped - 1)) - 1)));
+}
+
+void narrowToBFloat16(std::span<const float> items, std::uint16_t* out)
+{
+    narrowFloats(items, out, [](auto words, auto magnitude) HWY_ATTR { return roundOff<16>(words, magnitude); });
+}
+
+void narrowToFloat16(std::span<const float> items, std::uint16_t* out)
+{
+    narrowFloats(items, out, [](auto words, auto magnitude) HWY_ATTR {
+        const hn::Rebind<float, decltype(words)> floats;
+        const auto normal = roundOff<13>(words, hn::Sub(magnitude, hn::Set(words, (127 - 15) << 23)));
+        // The last place of 0.5 is that of a subnormal, so adding it does the rounding.
+        const auto half = hn::Set(floats, 0.5F);
+        const auto subnormal = hn::BitCast(words, hn::Xor(hn::Add(hn::BitCast(floats, magnitude), half), half));
+        return hn::IfThenElse(hn::Lt(magnitude, hn::Set(words, (127 - 14) << 23)), subnormal,
+                              hn::Min(normal, hn::Set(words, 0x7c00)));
+    });
+}
+
 /// Bit i says whether byte i of 64 is the last of a varint.
 HWY_INLINE std::uint64_t varintEnds(const char* bytes)
 {
@@ -122,6 +169,8 @@ namespace tensorscope::simd {
 
 HWY_EXPORT(widenBFloat16);
 HWY_EXPORT(widenFloat16);
+HWY_EXPORT(narrowToBFloat16);
+HWY_EXPORT(narrowToFloat16);
 HWY_EXPORT(decodeShortVarints);
 
 void widenBFloat16(std::span<const std::uint16_t> items, float* out)
@@ -132,6 +181,16 @@ void widenBFloat16(std::span<const std::uint16_t> items, float* out)
 void widenFloat16(std::span<const std::uint16_t> items, float* out)
 {
     HWY_DYNAMIC_DISPATCH(widenFloat16)(items, out);
+}
+
+void narrowToBFloat16(std::span<const float> items, std::uint16_t* out)
+{
+    HWY_DYNAMIC_DISPATCH(narrowToBFloat16)(items, out);
+}
+
+void narrowToFloat16(std::span<const float> items, std::uint16_t* out)
+{
+    HWY_DYNAMIC_DISPATCH(narrowToFloat16)(items, out);
 }
 
 bool decodeVarints(std::string_view packed, Buffer& out)

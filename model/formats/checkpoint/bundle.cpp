@@ -11,6 +11,7 @@
 #include "model/formats/tensor_proto/tensor_proto.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/numbers.h>
 
 namespace tensorscope {
 namespace {
@@ -76,8 +77,9 @@ private:
     {
         const std::string stem = m_prefix.filename().string() + ".data-00000-of-";
         for (const Path& file : listFolder(folderOf(m_prefix)).files) {
-            if (file.filename().native().starts_with(stem))
-                m_header.set_num_shards(std::atoi(file.filename().c_str() + stem.size()));
+            const std::string name = file.filename();
+            if (int count = 0; name.starts_with(stem) && absl::SimpleAtoi(name.substr(stem.size()), &count))
+                m_header.set_num_shards(count);
         }
     }
 
@@ -144,9 +146,7 @@ private:
         if (shard.isMissing)
             return shard;
         const File file(*shard.path);
-        if (const auto explanation = file.size() < KiB ? explainForeignFile(file) : std::nullopt;
-            explanation && explanation->find("LFS") != std::string::npos)
-            throw Error("{}: {}", file.path().string(), *explanation);
+        refuseLfsPointer(file);
         shard.file = static_cast<std::uint32_t>(m_info.files.size());
         m_info.files.push_back(file);
         return shard;

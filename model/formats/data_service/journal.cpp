@@ -39,25 +39,35 @@ void summariseUpdate(const service::Update& update, Json& summary)
     }
 }
 
+/// Nearly all of a long journal is splits, which the summary leaves out. An update starts with the tag of its kind.
+constexpr std::string_view summarisedTags = "\x0a\x2a\x72";
+
 Json summariseJournal(const std::vector<RecordFile>& files)
 {
+    constexpr std::uint64_t mostOfAKind = 1000;
     Json summary = {{"data sets", Json::array()}, {"jobs", Json::array()}, {"workers", Json::array()}};
-    const auto work = [&summary](const Batch& batch) {
-        std::vector<service::Update> updates;
+    std::array<std::uint64_t, summarisedTags.size()> counts{};
+    const auto take = [&](const std::string& payload) {
+        if (++counts.at(summarisedTags.find(payload.front())) > mostOfAKind)
+            return;
+        if (service::Update update; parseMessage(payload, update))
+            summariseUpdate(update, summary);
+    };
+    const auto work = [&take](const Batch& batch) {
+        std::vector<std::string> payloads;
         for (const RecordOrigin& record : batch.records) {
-            // Nearly all of a long journal is splits, which the summary leaves out.
-            if (record.payload.find_first_of("\x0a\x2a\x72") == 0 &&
-                !parseMessage(record.payload, updates.emplace_back()))
-                updates.pop_back();
+            if (record.payload.substr(0, 1).find_first_of(summarisedTags) == 0)
+                payloads.emplace_back(record.payload);
         }
-        return [&summary, updates = std::move(updates)] {
-            for (const service::Update& update : updates)
-                summariseUpdate(update, summary);
+        return [&take, payloads = std::move(payloads)] {
+            std::ranges::for_each(payloads, take);
             return true;
         };
     };
     Progress progress;
     openFramed({.info = {.files = files}})->scan({.columns = ColumnChoice::only({})}, work, progress);
+    if (std::ranges::max(counts) > mostOfAKind)
+        summary["note"] = "Only the first 1,000 of each kind are listed here. The records have them all.";
     return summary;
 }
 

@@ -80,6 +80,8 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
         try {
             if (const std::optional<Array> content = wants(name) ? contentOf(value) : std::nullopt)
                 add(row, name, *content);
+        } catch (const PastLimit&) {
+            throw;
         } catch (const Damage&) {
             return false;
         }

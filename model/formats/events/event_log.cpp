@@ -3,6 +3,7 @@
 #include "model/formats/events/event_decoder.h"
 #include "model/formats/framing/codec_detection.h"
 #include "model/formats/messages/message_records.h"
+#include "model/io/folder.h"
 
 namespace tensorscope {
 namespace {
@@ -26,7 +27,7 @@ std::vector<std::string> runNames(const std::vector<Path>& files)
 {
     std::vector<Path> folders;
     for (const Path& file : files)
-        folders.push_back(std::filesystem::absolute(file).lexically_normal().parent_path());
+        folders.push_back(fullPath(file).parent_path());
     Path common = folders.front();
     for (const Path& folder : folders) {
         while (*folder.lexically_relative(common).begin() == "..")

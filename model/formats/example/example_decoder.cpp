@@ -32,49 +32,36 @@ constexpr char bytesTag(unsigned field)
     return true;
 }
 
-/// `readable` is the end of the memory around `packed`.
-[[gnu::always_inline]] inline bool appendIntegers(std::string_view packed, const char* readable, Buffer& items)
+/// The value of a run that is exactly one varint, with a head before it. A loop would mispredict its length.
+std::optional<std::uint64_t> soleVarint(std::string_view run)
 {
-    // One value is the commonest case, and a loop over its bytes would mispredict its length.
-    if (packed.size() - 1 < 8 && readable - packed.data() >= 8) {
-        const unsigned bits = 8 * packed.size();
-        std::uint64_t word = load<std::uint64_t>(packed.data()) & (~std::uint64_t{0} >> (64 - bits));
-        if (std::countr_zero(~word & 0x8080808080808080) + 1U == bits) {
-            word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
-            word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-            word = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
-            items.append(bytesOf(word));
-            return true;
-        }
-    }
-    return simd::decodeVarints(packed, items);
+    if (run.size() - 1 >= 8)
+        return std::nullopt;
+    std::uint64_t word = load<std::uint64_t>(run.data() + run.size() - 8) >> (64 - 8 * run.size());
+    if (std::countr_zero(~word & 0x8080808080808080) + 1U != 8 * run.size())
+        return std::nullopt;
+    word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+    word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+    return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
 }
 
-[[gnu::always_inline]] inline bool appendContent(unsigned kind, std::string_view content, const char* readable,
-                                                 Buffer& items)
+bool appendContent(unsigned kind, std::string_view content, Buffer& items)
 {
     if (kind == Int64List)
-        return appendIntegers(content, readable, items);
-    if (kind == BytesList)
-        items.append(bytesOf(content));
-    else if (content.size() == sizeof(float))
-        std::memcpy(items.extend(sizeof(float)), content.data(), sizeof(float));
-    else if (content.size() % sizeof(float) == 0)
-        items.append(content);
-    else
-        return false;
-    return true;
+        return simd::decodeVarints(content, items);
+    items.append(kind == BytesList ? bytesOf(content) : content);
+    return kind == BytesList || content.size() % sizeof(float) == 0;
 }
 
-[[gnu::noinline]] bool appendAnyList(unsigned kind, std::string_view list, Buffer& items)
+bool appendAnyList(unsigned kind, std::string_view list, Buffer& items)
 {
     for (std::string_view content; takeTagged(list, bytesTag(1), content);) {
-        if (!appendContent(kind, content, content.data(), items))
+        if (!appendContent(kind, content, items))
             return false;
     }
     return wire::forEachField(list, [&](const wire::Field& field) {
         if (field.isBytes(1) || (field.number == 1 && kind == FloatList && field.type == wire::Type::Fixed32))
-            return appendContent(kind, field.bytes, field.bytes.data(), items);
+            return appendContent(kind, field.bytes, items);
         if (field.number == 1 && kind == Int64List && field.type == wire::Type::Varint)
             items.append(bytesOf(field.varint));
         return true;
@@ -88,14 +75,21 @@ struct FeatureParts {
 
     bool merge(std::string_view feature)
     {
+        const unsigned first = feature.empty() ? 0U : static_cast<std::uint8_t>(feature[0]) >> 3;
+        if (std::string_view list; first - 1 < Int64List && takeTagged(feature, bytesTag(first), list))
+            add(first, list);
         return wire::forEachField(feature, [this](const wire::Field& field) {
-            if (field.type == wire::Type::Bytes && field.number <= Int64List) {
-                if (std::exchange(kind, field.number) != field.number)
-                    lists.clear();
-                lists.push_back(field.bytes);
-            }
+            if (field.type == wire::Type::Bytes && field.number <= Int64List)
+                add(field.number, field.bytes);
             return true;
         });
+    }
+
+    void add(unsigned ownKind, std::string_view list)
+    {
+        if (std::exchange(kind, ownKind) != ownKind && !lists.empty())
+            lists.clear();
+        lists.push_back(list);
     }
 
     bool appendTo(Buffer& items) const
@@ -109,6 +103,9 @@ template <typename TakeValue>
 std::optional<std::string_view> readEntry(std::string_view entry, TakeValue takeValue)
 {
     std::string_view key;
+    if (std::string_view value;
+        takeTagged(entry, bytesTag(1), key) && takeTagged(entry, bytesTag(2), value) && !takeValue(value))
+        return std::nullopt;
     const bool whole = wire::forEachField(entry, [&](const wire::Field& field) {
         if (field.isBytes(1))
             key = field.bytes;
@@ -117,40 +114,17 @@ std::optional<std::string_view> readEntry(std::string_view entry, TakeValue take
     return whole ? std::optional(key) : std::nullopt;
 }
 
-std::size_t slotHash(std::uint64_t head, std::uint64_t tail, std::size_t size)
-{
-    const auto product =
-        static_cast<unsigned __int128>(head ^ 0x9e3779b97f4a7c15) * ((tail + size) ^ 0xd6e8feb86659fd93);
-    return static_cast<std::size_t>(product >> 64) ^ static_cast<std::size_t>(product);
-}
-
 } // namespace
 
-ExampleDecoder::ExampleDecoder(const ColumnChoice& choice) : PayloadDecoder(choice), m_table(1024) {}
-
-[[gnu::always_inline]] inline ExampleDecoder::Slot& ExampleDecoder::slotFor(std::string_view key, bool mayReadPast)
+ExampleDecoder::Slot& ExampleDecoder::slotFor(std::string_view key)
 {
-    constexpr std::size_t word = sizeof(std::uint64_t);
-    std::uint64_t head = 0;
-    std::uint64_t tail = 0;
-    if (key.size() >= word) {
-        head = load<std::uint64_t>(key.data());
-        tail = load<std::uint64_t>(key.data() + key.size() - word);
-        for (std::size_t i = word; i + word < key.size(); i += word) // Long keys often differ only in the middle.
-            head = std::rotl(head, 23) * 0x9e3779b97f4a7c15 + load<std::uint64_t>(key.data() + i);
-    } else if (mayReadPast) {
-        head = load<std::uint64_t>(key.data()) & ((std::uint64_t{1} << (8 * key.size())) - 1);
-    } else {
-        key.copy(reinterpret_cast<char*>(&head), word);
-    }
-    for (std::size_t place = slotHash(head, tail, key.size());; ++place) {
-        Slot* slot = m_table[place & (m_table.size() - 1)];
-        if (!slot) [[unlikely]]
-            return addSlot(key, head, tail);
-        if (slot->head == head && slot->tail == tail && slot->size == key.size() &&
-            (key.size() <= 2 * word || slot->name == key)) [[likely]]
-            return *slot;
-    }
+    if (const auto found = m_byName.find(key); found != m_byName.end())
+        return *found->second;
+    if (!wants(key) && m_slots.size() >= maxColumns)
+        return m_unwanted;
+    Slot& added = m_slots.emplace_back(Slot{.wanted = wants(key), .name = std::string(key)});
+    m_byName.emplace(added.name, &added);
+    return added;
 }
 
 [[gnu::always_inline]] inline Column& ExampleDecoder::beginCell(Row row, Slot& slot, unsigned kind)
@@ -189,57 +163,75 @@ bool ExampleDecoder::decode(Row row, const RecordOrigin& /*origin*/, std::span<c
     return wire::forEachField(payload, addContext) && wire::forEachField(payload, addLists) && hasKnownField;
 }
 
-[[gnu::flatten]] bool ExampleDecoder::addFeatures(Row row, std::string_view features)
+[[gnu::always_inline]] inline bool ExampleDecoder::addRun(Row row, Slot& slot, const ShortEntry& entry)
 {
-    const char* const end = features.data() + features.size();
-    for (std::string_view entry; takeTagged(features, bytesTag(1), entry);) {
-        // Writers all spell an entry the same way: the key, then a Feature with one list.
-        std::string_view rest = entry;
-        std::string_view key;
-        std::string_view feature;
-        std::string_view list;
-        const bool hasParts = takeTagged(rest, bytesTag(1), key) && takeTagged(rest, bytesTag(2), feature) &&
-                              rest.empty() && !feature.empty();
-        const unsigned kind = hasParts ? static_cast<std::uint8_t>(feature[0]) >> 3 : 0U;
-        if (kind - 1 >= Int64List || !takeTagged(feature, bytesTag(kind), list) || !feature.empty()) [[unlikely]] {
-            if (!addUnusualEntry(row, entry))
-                return false;
-            continue;
-        }
-        Slot& slot = slotFor(key, end - key.data() >= 8);
-        if (!slot.wanted) {
-            slot.seenIn = m_serial;
-            continue;
-        }
-        Column& cells = beginCell(row, slot, kind);
-        std::string_view content;
-        rest = list;
-        const bool isOneRun = takeTagged(rest, bytesTag(1), content) && rest.empty();
-        if (!(isOneRun ? appendContent(kind, content, end, cells.items()) : appendAnyList(kind, list, cells.items())))
-            return false;
-        cells.endCell(row);
+    if (!slot.wanted) {
+        slot.seenIn = m_serial;
+        return true;
     }
-    return features.empty() || wire::forEachField(features, [&](const wire::Field& field) {
-               return !field.isBytes(1) || addUnusualEntry(row, field.bytes);
-           });
+    Column& cells = beginCell(row, slot, entry.kind());
+    const auto addItem = [&](auto item) {
+        cells.items().append(bytesOf(item));
+        cells.endCell(row);
+        return true;
+    };
+    const std::string_view run = entry.run();
+    if (entry.kind() == FloatList && run.size() == sizeof(float))
+        return addItem(load<float>(run.data()));
+    if (entry.kind() == BytesList)
+        return addItem(run);
+    if (const auto integer = entry.kind() == Int64List ? soleVarint(run) : std::nullopt)
+        return addItem(*integer);
+    const bool isWhole = appendContent(entry.kind(), run, cells.items());
+    cells.endCell(row);
+    return isWhole;
 }
 
-[[gnu::noinline]] bool ExampleDecoder::addUnusualEntry(Row row, std::string_view entry)
+[[gnu::flatten]] bool ExampleDecoder::addFeatures(Row row, std::string_view features)
 {
+    while (true) {
+        while (ShortEntry::mayStart(features)) {
+            const ShortEntry entry(features.data());
+            Slot* const slot = m_known.find(entry);
+            if (!slot) [[unlikely]]
+                break;
+            if (!addRun(row, *slot, entry)) [[unlikely]]
+                return false;
+            features.remove_prefix(entry.size());
+        }
+        if (features.empty())
+            return true;
+        if (!addField(row, features))
+            return false;
+    }
+}
+
+/// Takes the first field of a Features message, however it is spelt.
+[[gnu::noinline]] bool ExampleDecoder::addField(Row row, std::string_view& features)
+{
+    const std::string_view start = features;
+    std::string_view entry;
+    if (!takeTagged(features, bytesTag(1), entry)) {
+        const std::optional<wire::Field> field = wire::takeField(features);
+        if (!field || !field->isBytes(1))
+            return field && field->type != wire::Type::EndGroup;
+        entry = field->bytes;
+    }
     FeatureParts feature;
     const auto key = readEntry(entry, [&feature](std::string_view value) { return feature.merge(value); });
     if (!key)
         return false;
-    Slot& slot = slotFor(*key, false);
+    Slot& slot = slotFor(*key);
+    if (&slot != &m_unwanted && ShortEntry::mayStart(start) && ShortEntry(start.data()).isSpeltAsUsual())
+        m_known.add(ShortEntry(start.data()), slot);
     if (!slot.wanted) {
         slot.seenIn = m_serial;
         return true;
     }
     Column& cells = beginCell(row, slot, feature.kind);
-    if (!feature.appendTo(cells.items()))
-        return false;
+    const bool isWhole = feature.appendTo(cells.items());
     cells.endCell(row);
-    return true;
+    return isWhole;
 }
 
 bool ExampleDecoder::addFeatureList(Row row, std::string_view entry)
@@ -251,9 +243,9 @@ bool ExampleDecoder::addFeatureList(Row row, std::string_view entry)
     });
     if (!key)
         return false;
-    Slot* slot = &slotFor(*key, false);
+    Slot* slot = &slotFor(*key);
     if (slot->seenIn == m_serial && slot->listIn != m_serial)
-        slot = &slotFor(fmt::format("{}[]", *key), false);
+        slot = &slotFor(fmt::format("{}[]", *key));
     if (!slot->wanted)
         return true;
     slot->listIn = m_serial;
@@ -279,28 +271,6 @@ bool ExampleDecoder::addFeatureList(Row row, std::string_view entry)
         slot->seenIn = std::has_single_bit(kinds) ? m_serial : 0;
     }
     return true;
-}
-
-[[gnu::noinline]] ExampleDecoder::Slot& ExampleDecoder::addSlot(std::string_view key, std::uint64_t head,
-                                                                std::uint64_t tail)
-{
-    if (!wants(key) && m_slots.size() >= maxColumns)
-        return m_unwanted;
-    Slot& added = m_slots.emplace_back(
-        Slot{.head = head, .tail = tail, .size = key.size(), .wanted = wants(key), .name = std::string(key)});
-    const auto insert = [this](Slot& slot) {
-        std::size_t place = slotHash(slot.head, slot.tail, slot.size);
-        while (m_table[place & (m_table.size() - 1)])
-            ++place;
-        m_table[place & (m_table.size() - 1)] = &slot;
-    };
-    if (m_slots.size() * 8 <= m_table.size()) {
-        insert(added);
-    } else {
-        m_table.assign(m_table.size() * 4, nullptr);
-        std::ranges::for_each(m_slots, insert);
-    }
-    return added;
 }
 
 ExampleLikeness exampleLikeness(std::string_view payload)

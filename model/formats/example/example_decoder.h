@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/formats/example/short_entry.h"
 #include "model/formats/framing/payload_decoder.h"
 
 #include <deque>
@@ -9,32 +10,29 @@ namespace tensorscope {
 /// Decodes Examples and SequenceExamples without copying strings, by the rules of the protobuf library.
 class ExampleDecoder final : public PayloadDecoder {
 public:
-    explicit ExampleDecoder(const ColumnChoice& choice);
+    using PayloadDecoder::PayloadDecoder;
 
 private:
     /// What is known about one key.
     struct Slot {
-        std::uint64_t head = 0; ///< Its first and last bytes, which for most keys are all of them.
-        std::uint64_t tail = 0;
-        std::size_t size = 0;
-        std::uint64_t seenIn = 0;         ///< The serial number of the last record that had it.
-        std::uint64_t listIn = 0;         ///< The same for having it as a feature list.
-        std::array<Column*, 4> columns{}; ///< By the field number of the kind of list; 0 for none.
+        std::uint64_t seenIn = 0; ///< The serial number of the last record that had it.
+        std::uint64_t listIn = 0; ///< The same for having it as a feature list.
         bool wanted = false;
+        std::array<Column*, 4> columns{}; ///< By the field number of the kind of list; 0 for none.
         std::string name;
     };
 
     bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
     bool addFeatures(Row row, std::string_view features);
-    bool addUnusualEntry(Row row, std::string_view entry);
+    bool addRun(Row row, Slot& slot, const ShortEntry& entry);
+    bool addField(Row row, std::string_view& features);
     bool addFeatureList(Row row, std::string_view entry);
-
-    Slot& slotFor(std::string_view key, bool mayReadPast);
-    Slot& addSlot(std::string_view key, std::uint64_t head, std::uint64_t tail);
+    Slot& slotFor(std::string_view key);
     Column& beginCell(Row row, Slot& slot, unsigned kind);
 
     std::deque<Slot> m_slots;
-    std::vector<Slot*> m_table; ///< Open addressing.
+    absl::flat_hash_map<std::string_view, Slot*> m_byName;
+    KnownEntries<Slot> m_known;
     Slot m_unwanted;
     std::uint64_t m_serial = 0;
 };

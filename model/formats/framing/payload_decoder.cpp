@@ -45,10 +45,8 @@ Column* PayloadDecoder::column(std::string_view name, DType dtype)
         return found->second;
     if (!wants(name))
         return nullptr;
-    if (m_columns.size() == maxColumns) {
-        throw Error("The column \"{}\" is past the limit of {} different columns. Choose some with --columns.",
-                    printable(name, 200), grouped(maxColumns));
-    }
+    if (m_columns.size() == maxColumns)
+        refuseColumn(name);
     Column* added = m_columns.emplace_back(std::make_shared<Column>(ColumnKey{std::string(name), dtype})).get();
     m_byKey.emplace(std::pair<std::string_view, DType>(added->name(), dtype), added);
     return added;

@@ -21,7 +21,7 @@ public:
     /// Throws Damage if the record is not what its format requires; it then has no cells.
     void addRecord(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames);
     /// Whether cells have grown so far past their stored size that the batch should end here.
-    bool isFull() const { return m_expandedBytes > 32 * MiB; }
+    bool isFull() const { return m_expandedBytes > maxExpandedBytes; }
     void endBatch(Batch& batch) const;
 
 protected:

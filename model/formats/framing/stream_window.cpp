@@ -1,5 +1,8 @@
 #include "model/formats/framing/stream_window.h"
 
+#include "model/data/text.h"
+#include "model/io/error.h"
+
 namespace tensorscope {
 
 StreamWindow::StreamWindow(std::unique_ptr<ByteStream> stream)
@@ -8,7 +11,7 @@ StreamWindow::StreamWindow(std::unique_ptr<ByteStream> stream)
 }
 
 void StreamWindow::move(std::uint64_t offset, std::size_t count)
-{
+try {
     constexpr std::size_t slack = 4 * KiB; // Most last records then fit without another read.
     if (m_ended)
         return;
@@ -34,6 +37,9 @@ void StreamWindow::move(std::uint64_t offset, std::size_t count)
     }
     m_buffer = std::make_shared<Buffer>(std::move(bytes));
     m_base = offset;
+} catch (const std::bad_alloc&) {
+    throw Error("{}: the record at offset {} takes {}, which is more memory than this program may have.",
+                m_stream->file().path().string(), offset, humanSize(count));
 }
 
 } // namespace tensorscope

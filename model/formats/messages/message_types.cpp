@@ -3,6 +3,7 @@
 #include "model/data/text.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/text_file.h"
+#include "model/io/wire.h"
 #include "proto/checkpoint.pb.h"
 #include "proto/data_service.pb.h"
 #include "proto/event.pb.h"
@@ -12,6 +13,7 @@
 #include <google/protobuf/compiler/importer.h>
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 
 #include <deque>
@@ -20,6 +22,25 @@ namespace tensorscope {
 namespace {
 
 namespace pb = google::protobuf;
+
+/// The library's parser recurses without a limit.
+bool nestsTooDeeply(const std::string& definition)
+{
+    struct : pb::io::ErrorCollector {
+        void AddError(int /*line*/, int /*column*/, const std::string& /*message*/) override {
+        } // The parser tells them.
+    } ignored;
+    pb::io::ArrayInputStream input(definition.data(), static_cast<int>(definition.size()));
+    pb::io::Tokenizer tokenizer(&input, &ignored);
+    for (int depth = 0; tokenizer.Next();) {
+        const std::string& token = tokenizer.current().text;
+        depth = std::max(0, depth + (token == "{" || token == "<" || token == "[") -
+                                (token == "}" || token == ">" || token == "]"));
+        if (depth > wire::maxNesting)
+            return true;
+    }
+    return false;
+}
 
 /// Finds imports in a definition's own folder and in every folder above it, since projects import from their root.
 class ProtoSources final : public pb::compiler::SourceTree {
@@ -31,20 +52,27 @@ public:
             m_roots.push_back(folder);
     }
 
+    /// Nothing may be thrown through the library, which asks for the cause of a null result instead.
     pb::io::ZeroCopyInputStream* Open(const std::string& name) override
-    {
-        for (const Path& root : m_roots) {
-            if (isFile(root / name)) {
-                const std::string& text = m_texts.emplace_back(readText(root / name));
-                return new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
-            }
-        }
+    try {
+        const auto root = std::ranges::find_if(m_roots, [&name](const Path& each) { return isFile(each / name); });
+        if (root == m_roots.end())
+            throw Error("it is not in the folder of the definition, nor in any above that");
+        const std::string& text = m_texts.emplace_back(readText(*root / name));
+        if (nestsTooDeeply(text))
+            throw Error("it is nested past the limit of {} levels", wire::maxNesting);
+        return new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
+    } catch (const Error& error) {
+        m_failure = error.what();
         return nullptr;
     }
+
+    std::string GetLastErrorMessage() override { return m_failure; }
 
 private:
     std::vector<Path> m_roots;
     std::deque<std::string> m_texts;
+    std::string m_failure;
 };
 
 class UserTypes final : pb::compiler::MultiFileErrorCollector {

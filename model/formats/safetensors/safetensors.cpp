@@ -67,8 +67,7 @@ private:
                 explainForeignFile(file).value_or("does not start as a safetensors file does. Download it again."));
         const auto size = load<std::uint64_t>(file.read(0, 8).data());
         try {
-            // Json keeps its keys in order by searching them, which 100,000 tensors cannot afford.
-            const nlohmann::json header = nlohmann::json::parse(file.read(8, size).view());
+            const SortedJson header = parseJson<SortedJson>(file.read(8, size).view());
             for (const auto& [name, entry] : header.items()) {
                 if (name != "__metadata__")
                     addEntry(name, entry, size + 8);
@@ -76,17 +75,17 @@ private:
                                                                        : std::map<std::string, std::string>())
                     m_info.metadata[key] = value;
             }
-        } catch (const nlohmann::json::exception& error) {
-            throw Error("{}: its header is cut short or malformed ({}). Download it again.", path, error.what());
+        } catch (const SortedJson::exception& error) {
+            throw Error("{}: its header is cut short or malformed ({}). Download it again.", path, reasonOf(error));
         }
     }
 
-    void addEntry(const std::string& name, const nlohmann::json& entry, std::uint64_t dataStart)
+    void addEntry(const std::string& name, const SortedJson& entry, std::uint64_t dataStart)
     {
         const auto type = entry.at("dtype").get<std::string>();
         const auto* known = std::ranges::find(safetensorsTypes, type, [](const auto& pair) { return pair.second; });
         TensorInfo tensor{.name = name, .dtype = known == safetensorsTypes.end() ? DType::Untyped : known->first};
-        for (const nlohmann::json& size : entry.at("shape"))
+        for (const SortedJson& size : entry.at("shape"))
             tensor.shape.push_back(size.get<std::int64_t>());
         const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
         Storage stored;
@@ -105,13 +104,13 @@ TensorSetPtr openShardedSet(const Path& index)
     std::set<Path> shards;
     Json metadata = Json::object();
     try {
-        const nlohmann::json json = nlohmann::json::parse(readText(index));
-        for (const nlohmann::json& file : json.at("weight_map"))
+        const SortedJson json = parseJson<SortedJson>(readText(index));
+        for (const SortedJson& file : json.at("weight_map"))
             shards.insert(folderOf(index) / Path(file.get<std::string>()).filename());
         if (json.contains("metadata") && json["metadata"].contains("total_size"))
             metadata["total_size"] = json["metadata"]["total_size"].get<std::uint64_t>();
-    } catch (const nlohmann::json::exception& error) {
-        throw Error("{}: is not the index of a sharded set ({}).", index.string(), error.what());
+    } catch (const SortedJson::exception& error) {
+        throw Error("{}: is not the index of a sharded set ({}).", index.string(), reasonOf(error));
     }
     return std::make_shared<Safetensors>(index, std::vector(shards.begin(), shards.end()), metadata);
 }

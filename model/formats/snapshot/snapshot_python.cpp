@@ -1,6 +1,7 @@
 #include "model/formats/snapshot/snapshot_python.h"
 
 #include "model/data/text.h"
+#include "model/io/folder.h"
 
 #include <absl/strings/ascii.h>
 
@@ -28,7 +29,7 @@ std::string snapshotPython(const Path& folder, const std::optional<tensorflow::S
                                   ? "None"
                                   : pythonQuoted(absl::AsciiStrToUpper(std::string(codecName(compressed->codec))));
     return module + fmt::format("\n\ndef load():\n    return tf.data.Dataset.load({}, element_spec, compression={})\n",
-                                pythonQuoted(std::filesystem::absolute(folder).lexically_normal().string()), codec);
+                                pythonQuoted(fullPath(folder).string()), codec);
 }
 
 } // namespace tensorscope

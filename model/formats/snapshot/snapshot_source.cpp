@@ -1,6 +1,7 @@
 #include "model/formats/snapshot/snapshot_source.h"
 
 #include "model/formats/snapshot/snapshot.h"
+#include "model/io/folder.h"
 
 namespace tensorscope {
 
@@ -16,7 +17,7 @@ std::optional<Source> recogniseSnapshot(const Path& path)
     std::string run;
     for (int level = 0; isData && level < 2 && !isFile(folder / snapshotMetadataName); ++level) {
         run = displayName(folder);
-        folder = std::filesystem::absolute(folder).lexically_normal().parent_path();
+        folder = fullPath(folder).parent_path();
     }
     if (!isFile(folder / snapshotMetadataName))
         return std::nullopt;

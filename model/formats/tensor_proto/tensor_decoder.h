@@ -15,12 +15,10 @@ private:
     {
         if (!parseMessage(frames.front(), m_proto) || m_proto.dtype() == tensorflow::DT_INVALID)
             return false;
-        try {
-            add(row, "tensor", decodeTensor(m_proto));
-        } catch (const Damage&) {
-            return false; // The record has passed its checksum, so its bytes are what was written.
-        }
-        return true;
+        const std::optional<Array> tensor = tensorIfConsistent(m_proto);
+        if (tensor)
+            add(row, "tensor", *tensor);
+        return tensor.has_value();
     }
 
     tensorflow::TensorProto m_proto;

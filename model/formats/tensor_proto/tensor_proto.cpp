@@ -9,6 +9,9 @@
 namespace tensorscope {
 namespace {
 
+// Our own messages say what is wrong. This is not thread-safe, so it is done before main().
+[[maybe_unused]] auto* const usualLogHandler = google::protobuf::SetLogHandler(nullptr);
+
 /// Strings and variants in tensor_content: every length as a varint, then every item.
 std::vector<std::string_view> splitContent(std::string_view content, std::uint64_t count)
 {
@@ -64,10 +67,14 @@ void fillTo(Buffer& items, std::uint64_t count, std::size_t width)
 {
     const std::size_t given = items.size() / width * width;
     if (count * width > std::max<std::uint64_t>(given, maxFilledBytes))
-        throw Damage("a tensor repeats one value over {}, past the limit of 256 MiB", humanSize(count * width));
+        throw PastLimit("a tensor repeats one value over {}, past the limit of 256 MiB", humanSize(count * width));
     items.resize(count * width);
-    for (std::size_t offset = given; offset < items.size(); ++offset)
-        items.data()[offset] = given == 0 ? '\0' : items.data()[offset - width];
+    if (given == 0)
+        std::fill_n(items.data(), items.size(), '\0');
+    for (std::size_t filled = given; given > 0 && filled < items.size();) { // The copies double.
+        const std::size_t more = std::min(filled - given + width, items.size() - filled);
+        std::memcpy(items.data() + std::exchange(filled, filled + more), items.data() + given - width, more);
+    }
 }
 
 Array decodeStrings(const tensorflow::TensorProto& proto, DType dtype, const Shape& shape)
@@ -108,7 +115,7 @@ Shape decodeShape(const tensorflow::TensorShapeProto& proto)
     for (const auto& dimension : proto.dim())
         shape.push_back(dimension.size());
     if (shape.size() > maxRank)
-        throw Damage("a shape has rank {}, past the limit of {}", shape.size(), maxRank);
+        throw PastLimit("a shape has rank {}, past the limit of {}", shape.size(), maxRank);
     if (!checkedItemCount(shape) || proto.unknown_rank())
         throw Damage("the shape {} is impossible", shapeText(shape));
     return shape;
@@ -151,18 +158,30 @@ std::vector<tensorflow::VariantTensorDataProto> decodeVariants(const tensorflow:
     return variants;
 }
 
-std::optional<Array> parseTensor(std::string_view bytes)
+std::optional<Array> parseTensorOrRefuse(std::string_view bytes)
 {
     tensorflow::TensorProto proto;
     if (!bytes.starts_with('\x08') || !parseMessage(bytes, proto) || !proto.has_tensor_shape() ||
         !proto.GetReflection()->GetUnknownFields(proto).empty() ||
         traitsOf(dtypeFromNumber(proto.dtype())).dtype == DType::Untyped)
         return std::nullopt;
-    try {
-        return decodeTensor(proto);
-    } catch (const Damage&) {
-        return std::nullopt;
-    }
+    return tensorIfConsistent(proto);
+}
+
+std::optional<Array> parseTensor(std::string_view bytes)
+try {
+    return parseTensorOrRefuse(bytes);
+} catch (const PastLimit&) {
+    return std::nullopt;
+}
+
+std::optional<Array> tensorIfConsistent(const tensorflow::TensorProto& proto)
+try {
+    return decodeTensor(proto);
+} catch (const PastLimit&) {
+    throw;
+} catch (const Damage&) {
+    return std::nullopt;
 }
 
 void encodeShape(const Shape& shape, tensorflow::TensorShapeProto& proto)
@@ -180,7 +199,6 @@ std::string describeVariant(std::string_view serialized)
 
 bool parseMessage(std::string_view bytes, google::protobuf::MessageLite& message)
 {
-    [[maybe_unused]] static auto* const silenced = google::protobuf::SetLogHandler(nullptr);
     return bytes.size() < 2 * GiB && message.ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 

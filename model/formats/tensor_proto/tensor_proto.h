@@ -21,6 +21,10 @@ std::vector<tensorflow::VariantTensorDataProto> decodeVariants(const tensorflow:
 
 /// Nothing unless `bytes` are a serialized tensor and no more.
 std::optional<Array> parseTensor(std::string_view bytes);
+/// The same, but one that is too large throws PastLimit.
+std::optional<Array> parseTensorOrRefuse(std::string_view bytes);
+/// Nothing if the message contradicts itself, as one of another type would. Throws PastLimit.
+std::optional<Array> tensorIfConsistent(const tensorflow::TensorProto& proto);
 
 void encodeShape(const Shape& shape, tensorflow::TensorShapeProto& proto);
 

@@ -58,7 +58,7 @@ void TfdsFolder::describe(FramedFormat& format) const
             info.metadata["features"] = parseJson(readText(path));
             addTfdsHints(info.metadata["features"], m_folder, info);
         } catch (const std::exception& error) {
-            info.warnings.push_back(fmt::format("{} is not used: {}", path.string(), error.what()));
+            info.warnings.push_back(fmt::format("{} is not used: {}", path.string(), reasonOf(error)));
         }
     }
 

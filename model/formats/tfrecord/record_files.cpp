@@ -44,6 +44,13 @@ void openEach(const std::vector<Path>& paths, RecordSetInfo& info)
         throw Error("{}", failures.front());
 }
 
+bool isTensor(std::string_view payload)
+try {
+    return parseTensorOrRefuse(payload).has_value();
+} catch (const PastLimit&) {
+    return true;
+}
+
 /// The type that most of the first records have, as a name that --as takes.
 std::string detectPayload(const std::vector<RecordFile>& files)
 {
@@ -56,7 +63,7 @@ std::string detectPayload(const std::vector<RecordFile>& files)
         const ExampleLikeness likeness = exampleLikeness(payload);
         telling += likeness == ExampleLikeness::Empty ? 0 : 1;
         examples += likeness >= ExampleLikeness::Example ? 1 : 0;
-        tensors += likeness == ExampleLikeness::No && parseTensor(payload) ? 1 : 0;
+        tensors += likeness == ExampleLikeness::No && isTensor(payload) ? 1 : 0;
         hasSequences |= likeness == ExampleLikeness::SequenceExample;
     }
     if (examples * 2 >= telling)

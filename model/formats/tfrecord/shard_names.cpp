@@ -36,7 +36,8 @@ std::vector<Path> expandShardCount(const std::string& argument)
     std::string stem;
     std::uint64_t total = 0;
     std::string suffix;
-    if (!RE2::FullMatch(argument, R"((.*)@(\d+)([^/]*))", &stem, &total, &suffix) || !isFolder(folderOf(stem)))
+    static const RE2 pattern(R"((?s)(.*)@(\d+)([^/]*))", RE2::Latin1);
+    if (!RE2::FullMatch(argument, pattern, &stem, &total, &suffix) || !isFolder(folderOf(stem)))
         return {};
     const std::string before = Path(stem + "-").filename();
     std::vector<Path> files = listFolder(folderOf(stem)).files;

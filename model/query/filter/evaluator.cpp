@@ -1,6 +1,6 @@
 #include "model/query/filter/evaluator.h"
 
-#include "model/data/small_float.h"
+#include "model/query/filter/item_test.h"
 
 #include <re2/re2.h>
 
@@ -86,8 +86,11 @@ public:
         m_record = &m_batch.records[row];
         std::ranges::fill(m_cells, std::nullopt);
         for (Cursor& cursor : m_cursors) {
-            if (cursor.cell < cursor.column->cellCount() && cursor.column->rowOf(cursor.cell) == row)
-                m_cells[cursor.slot] = cursor.column->values(cursor.cell++);
+            const Column& column = *cursor.column;
+            while (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) < row)
+                ++cursor.cell;
+            if (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) == row)
+                m_cells[cursor.slot] = column.values(cursor.cell);
         }
     }
 
@@ -107,7 +110,7 @@ public:
         case Op::Matches: return matches(valueOf(operands[0]), *node.pattern);
         default: break;
         }
-        if (node.op >= Op::Equal && node.op <= Op::In) {
+        if (node.isComparison()) {
             const List left = valueOf(operands[0]);
             return std::any_of(operands.begin() + 1, operands.end(),
                                [&](const Expression& right) { return compare(node.op, operands[0], left, right); });
@@ -215,9 +218,7 @@ private:
 
     bool compare(Op op, const Expression& leftNode, const List& left, const Expression& rightNode)
     {
-        if (rightNode.op == Op::NumberLiteral && isNumeric(left.stored.dtype))
-            return compareStored(op, left.stored,
-                                 roundedToType(rightNode.number, rightNode.nearestDouble, left.stored.dtype));
+
         const List right = valueOf(rightNode);
         if (left.hasStrings() && right.hasStrings())
             return anyPair(left, right, [&](std::size_t i, std::size_t j) {
@@ -232,21 +233,6 @@ private:
         return anyPair(left, right, [&](std::size_t i, std::size_t j) {
             return satisfies(op, numberOf(leftNode, left, i, right), numberOf(rightNode, right, j, left));
         });
-    }
-
-    /// The commonest comparison, in a loop that is quick on long lists.
-    static bool compareStored(Op op, Values values, Number number)
-    {
-        if (values.dtype == DType::Int64 && values.size > 4 && std::abs(number) < 0x1p63L &&
-            number == std::floor(number))
-            return std::ranges::any_of(
-                values.as<std::int64_t>(),
-                [op, whole = static_cast<std::int64_t>(number)](auto item) { return satisfies(op, item, whole); });
-        for (std::size_t i = 0; i < values.size; ++i) {
-            if (satisfies(op, numberAt(values, i), number))
-                return true;
-        }
-        return false;
     }
 
     static bool matches(const List& list, const RE2& pattern)
@@ -288,30 +274,68 @@ private:
     std::optional<std::size_t> m_item; ///< Inside any() and all().
 };
 
+/// Narrows a batch's rows a condition at a time, so that the usual conditions never look at one row by itself.
+struct RowSieve {
+    const ParsedFilter& filter;
+    const Batch& batch;
+    std::span<const RecordFile> files;
+
+    Mask passing(const Expression& node, Mask rows) const
+    {
+        if (node.op == Op::And) {
+            for (const Expression& operand : node.operands)
+                rows = passing(operand, std::move(rows));
+        } else if (node.isLogical()) {
+            Mask failing = rows;
+            for (const Expression& operand : node.operands)
+                combineMasks(failing, passing(operand, failing), std::bit_xor());
+            combineMasks(rows, failing,
+                         [isOr = node.op == Op::Or](int row, int fails) { return (row & isOr) ^ fails; });
+        } else if (const Expression& test = node.op == Op::Any || node.op == Op::All ? node.operands.front() : node;
+                   const std::optional<std::size_t> column = soleComparedColumn(test)) {
+            combineMasks(rows, passingByItems(test, filter.columns[*column], node.op == Op::All), std::bit_and());
+        } else {
+            Evaluator evaluator(filter, batch, files);
+            for (Row row = 0; row < batch.size(); ++row) {
+                if (rows[row]) {
+                    evaluator.moveTo(row);
+                    rows[row] = evaluator.holds(node);
+                }
+            }
+        }
+        return rows;
+    }
+
+    Mask passingByItems(const Expression& test, const std::string& name, bool forAll) const
+    {
+        Mask rows(batch.size(), forAll);
+        for (const Batch named = batch.only(name); const auto& column : named.columns) {
+            const Mask items = testItems(test, column->values());
+            const std::string_view marks(reinterpret_cast<const char*>(items.data()), items.size());
+            for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
+                const std::string_view own = marks.substr(column->firstItemOf(cell), column->values(cell).size);
+                const bool isDecided =
+                    own.size() == 1 ? own[0] == !forAll : own.find(!forAll) != std::string_view::npos;
+                rows[column->rowOf(cell)] = isDecided != forAll;
+            }
+        }
+        return rows;
+    }
+};
+
 } // namespace
 
 std::vector<Row> evaluateFilter(const ParsedFilter& filter, const Batch& batch, std::span<const RecordFile> files)
 {
-    Evaluator evaluator(filter, batch, files);
+    Mask intact(batch.size());
+    std::ranges::transform(batch.records, intact.begin(), std::not_fn(&RecordOrigin::damaged));
+    const Mask hits = RowSieve{filter, batch, files}.passing(filter.root, std::move(intact));
     std::vector<Row> rows;
     for (Row row = 0; row < batch.size(); ++row) {
-        evaluator.moveTo(row);
-        if (!batch.records[row].damaged && evaluator.holds(filter.root))
+        if (hits[row])
             rows.push_back(row);
     }
     return rows;
-}
-
-Number roundedToType(Number number, double nearestDouble, DType dtype)
-{
-    if (!isFloat(dtype))
-        return number;
-    double nearest = nearestDouble;
-    if (dtype == DType::Float32)
-        nearest = static_cast<float>(nearestDouble);
-    else if (dtype != DType::Float64)
-        nearest = smallFloatValue(dtype, smallFloatBits(dtype, nearestDouble));
-    return std::isfinite(nearest) ? nearest : number;
 }
 
 } // namespace tensorscope

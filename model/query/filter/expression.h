@@ -32,6 +32,8 @@ struct Expression {
     std::shared_ptr<const re2::RE2> pattern;
     RowSet records; ///< Of a finding, or listed after "row() in".
 
+    bool isComparison() const { return op >= Op::Equal && op <= Op::In; }
+    bool isLogical() const { return op >= Op::Not && op <= Op::Or; }
     bool takesWholeLists() const { return op >= Op::Index; }
 };
 

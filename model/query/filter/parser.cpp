@@ -1,5 +1,6 @@
 #include "model/query/filter/parser.h"
 
+#include "model/analysis/checks/finding.h"
 #include "model/data/text.h"
 #include "model/io/wire.h"
 
@@ -35,14 +36,6 @@ constexpr auto filterFunctions = std::to_array<Operator>({
     {"file", Op::FileName},
     {"finding", Op::InFinding},
 });
-
-std::vector<std::string> checkIds()
-{
-    return {"box-empty",     "box-inverted",    "box-nan",           "box-outside",   "duplicate",
-            "image-size",    "image-truncated", "image-undecodable", "inf",           "label-unknown",
-            "length",        "lists-uneven",    "missing",           "mixed-types",   "nan",
-            "schema-length", "schema-missing",  "schema-type",       "token-unknown", "undecodable"};
-}
 
 template <typename... Operands>
 Expression nodeOf(Op op, Operands... operands)
@@ -272,9 +265,10 @@ private:
         if (node.op == Op::InFinding) {
             node.text = expectString();
             // A misspelt id would match nothing, so that "not finding(...)" would keep the very records it is to drop.
-            if (std::ranges::count(checkIds(), node.text) == 0)
-                throw FilterError(name.position, fmt::format("there is no check \"{}\".{}", node.text,
-                                                             suggestNearest(node.text, checkIds())));
+            if (std::ranges::count(recordChecks, node.text) == 0)
+                throw FilterError(name.position,
+                                  fmt::format("there is no check \"{}\".{}", node.text,
+                                              suggestNearest(node.text, {recordChecks.begin(), recordChecks.end()})));
             if (take(","))
                 node.operands.push_back({.op = Op::StringLiteral, .text = expectString()});
         } else if (node.op != Op::RowNumber && node.op != Op::FileName) {

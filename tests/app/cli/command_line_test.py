@@ -185,6 +185,7 @@ class Usage(Case):
                 (["count", TABLE, "--where", "scor > 1"], '"scor"', '"score"'),
                 (["count", TABLE, "--where", "id == = 1"], "  id == = 1\n        ^"),
                 (["cat", TABLE, "--labels", "id=absent.txt"], "absent.txt"),
+                (["cat", TABLE, "--decode", "name=tensor"], "name=tensor", "serialized tensor"),
                 (["cat", TABLE, "--tensor", "id"], "holds records"),
                 (["cat", tensors, "--tensor", "grit"], '"grit"', '"grid"'),
                 (["cat", tensors, "--tensor", "grid", "--slice", "9"], "[6, 10]"),
@@ -221,6 +222,16 @@ class Usage(Case):
         self.environment["XDG_CACHE_HOME"] = str(self.write("not a folder", b""))
         self.write("a1 é x", framed(example({"id": [0]})))
         self.assertEqual(self.count(self.write("a[1] é *", TABLE.read_bytes()).name), 100)
+
+    def test_each_choice_in_a_mixed_folder_can_be_pasted(self):
+        for name in ("part-1", "part-2", "part-3", "high_temperature/data", "ckpt-2_temp/data"):
+            self.write(f"my [runs]/{name}", TABLE.read_bytes())
+        for path in FIXTURES.glob("dtypes.*"):
+            self.write(f"my [runs]/ckpt-1{path.suffix}", path.read_bytes())
+        self.tscope("count", "my [runs]", status=2)
+        counts = [subprocess.check_output(["sh", "-c", f'"$0" count {line}', self.program], cwd=self.folder)
+                  for line in self.messages.splitlines()[1:]]
+        self.assertEqual(list(map(int, counts)), [self.count(FIXTURES / "dtypes"), 300, 100])
 
     def test_rows_then_filter_then_limit(self):
         output = self.tscope("cat", TABLE, "--limit=2", "--where=len(tags) == 3", "--rows=10:", "--columns=score,id")
@@ -454,6 +465,11 @@ class NothingIsLost(Case):
                     self.tscope(*command, self.PICTURES, stdout=pipe)
                 self.assertEqual(self.messages, "")
 
+    def test_a_pipe_that_does_not_block_gets_everything(self):
+        self.write("long", TABLE.read_bytes() * 300)
+        output = self.tscope("cat", "long", prepare=lambda: os.set_blocking(1, False))
+        self.assertEqual(output.count("\n"), 30_000)
+
     def test_full_standard_output_is_an_error(self):
         for command in (["cat"], ["count"], ["schema"], ["export", "--format=csv", "-o", "-"]):
             with self.subTest(command), open("/dev/full", "wb") as full:
@@ -505,8 +521,36 @@ class HostileFiles(Case):
         dimension = field(2, b"\x08" + varint(2 ** 20))
         filled = b"\x08\x01" + field(2, dimension * 2) + field(5, struct.pack("<f", 1))
         self.write("filled", framed(*payloads_of(FIXTURES / "tensors") * 10, filled))
-        rows = self.rows("filled", **self.capped)
-        self.assertEqual([list(row) for row in rows], [["tensor"]] * 20 + [["bytes"]])
+        self.assertEqual(len(self.rows("filled", status=1, **self.capped)), 20)
+        self.assertRegex(self.messages, "record 20.*limit of 256 MiB")
+        self.write("alone", framed(filled))
+        self.assert_survives(["cat", "alone"], "record 0.*limit of 256 MiB", 1)
+
+    def test_small_values_that_each_fill_a_large_tensor(self):
+        filled = b"\x08\x01" + field(2, field(2, b"\x08" + varint(4 * MIB)))
+        record = field(1, field(1, field(1, b"t") + field(2, field(1, field(1, filled)))))
+        self.write("many", framed(*[record] * 50))
+        self.assertEqual(self.count("many", "--decode", "t=tensor", "--where", f"len(t) == {4 * MIB}", **self.capped), 50)
+
+    def test_a_record_that_memory_cannot_hold(self):
+        if not self.capped["prepare"]:
+            self.skipTest("needs a cap on memory")
+        self.write("bomb", deflated_zeros(framed(example({"id": [1]})) + header(1900 * MIB), 600))
+        self.assert_refused(["verify", "bomb"], "bomb", "offset", "2.0 GB", "memory", **self.capped)
+
+    def test_deeply_nested_text_files(self):
+        lists, blocks = b"[" * 200_000 + b"]" * 200_000, b"x { " * 200_000 + b"}" * 200_000
+        self.write("t.json", b'{"model": {"vocab": {}}, "added_tokens": ' + lists + b"}")
+        self.write("t.proto", blocks.replace(b"x", b"message M"))
+        self.write("t.pbtxt", blocks)
+        self.write("lists.pbtxt", b"x: " + lists)
+        self.write("t.safetensors", struct.pack("<Q", len(lists) + 6) + b'{"a":' + lists + b"}")
+        for arguments in (["cat", TABLE, "--vocab", "id=t.json"], ["cat", TABLE, "--proto", "t.proto", "--as", "M"],
+                          ["cat", TABLE, "--labels", "id=t.pbtxt"], ["check", TABLE, "--schema", "lists.pbtxt"],
+                          ["ls", "t.safetensors"]):
+            with self.subTest(arguments):
+                self.assert_survives(arguments, "limit of 100", 2)
+                self.assertNotIn("json.exception", self.messages)
 
     def test_a_decoded_shape_that_wraps_around_leaves_the_bytes(self):
         self.write("raw", framed(*(example({"pixels": ["abcd"], "side": [side]}) for side in (2, 2 + 2 ** 62))))

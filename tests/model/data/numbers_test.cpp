@@ -1,5 +1,6 @@
 #include "model/analysis/simd/reductions.h"
 #include "model/data/notation.h"
+#include "model/data/number_text.h"
 #include "model/data/simd/conversions.h"
 #include "model/data/small_float.h"
 #include "model/data/text.h"
@@ -144,6 +145,27 @@ private Q_SLOTS:
         });
     }
 
+    void numbersPrintAsFmtPrintsThem()
+    {
+        Chance chance(7);
+        Floats floats = {1e-4F, std::nextafter(1e-4F, 0.0F), 0x1p23F, 0x1p23F - 0.5F, 0.001F, 100, 99.5F};
+        Integers integers = {std::numeric_limits<std::int64_t>::min(), 99999999, -100000000};
+        for (int i = 0; i < 200000; ++i) {
+            const auto scale = std::ldexp(1.0, static_cast<int>(chance.between(-16, 26)));
+            floats.push_back(static_cast<float>(chance.oneIn(20) ? scale : chance.normal() * scale));
+            integers.push_back(static_cast<std::int64_t>(chance.bits()) >> chance.below(64));
+        }
+        Strings expected;
+        for (const float value : floats)
+            expected.push_back(fmt::format("{}{}", value, value == std::floor(value) ? ".0" : ""));
+        Buffer text;
+        appendNumbers(text, valuesOf<float>(DType::Float32, floats), {", "});
+        QVERIFY(text.view() == fmt::format("{}", fmt::join(expected, ", ")));
+        text.clear();
+        appendNumbers(text, valuesOf<std::int64_t>(DType::Int64, integers), {";"});
+        QVERIFY(text.view() == fmt::format("{}", fmt::join(integers, ";")));
+    }
+
     void valuesPrintInTheNotation()
     {
         Buffer text;
@@ -158,6 +180,7 @@ private Q_SLOTS:
     void textStaysText()
     {
         COMPARE(printable("a\x1b[31m\n\xff é"), "a\\x1b[31m\\n\\xff é");
+        COMPARE(printable(toUtf8(U"\ufeffa")), "\\xef\\xbb\\xbfa");
         COMPARE(pythonQuoted("a\"\\\n"), "\"a\\\"\\\\\\n\"");
         for (const std::string word : {"plain", "", "it's $HOME `x` *", "two\nlines \\ '\xff"})
             QVERIFY(shell("printf %s " + shellQuoted(word), ".").output == word);

@@ -113,6 +113,19 @@ private Q_SLOTS:
             COMPARE(nlohmann::json::parse(lines[i]).dump(), expectedOf(payloads[i]).dump());
     }
 
+    void keysThatDifferInOneByteAreToldApart()
+    {
+        std::map<std::string, FeatureValues> features;
+        for (std::size_t size = 1; size < 130; size += size < 40 ? 1 : 9) {
+            for (std::size_t place = 0; place < size; ++place)
+                features[std::string(size, 'k').replace(place, 1, "x")] = Integers{std::ssize(features) % 100};
+        }
+        const Scratch scratch;
+        const Strings payloads(8, example(features)); // An entry is known by its first bytes once it has been met.
+        for (const std::string& line : linesOf(*openRecords(scratch.write("data", framed(payloads)))))
+            QVERIFY(nlohmann::json::parse(line) == expectedOf(payloads[0]));
+    }
+
     void anotherTypeNeverPassesAsAnEmptyExample()
     {
         const Scratch scratch;

@@ -184,6 +184,23 @@ private Q_SLOTS:
         }
     }
 
+    /// ISA-L gives back input when it meets a fault, at times all that it took, and the member was tried without end.
+    void aMemberThatFailsAtOnceIsPassed()
+    {
+        const std::string good = compressed(framed({"a"}), Codec::Gzip);
+        for (int round = 0; round < 500; ++round) {
+            // The first is a fuzzer's find, and the others are its neighbours.
+            std::string bytes =
+                good.substr(0, 10) + "\x13\x24\x68\xa4\x2d\xa3\xa0\x9e\xad\x24\x16\x04\xa4\x02\xf9\x1a\x46";
+            if (round > 0)
+                bytes[10 + m_chance.below(17)] = static_cast<char>(m_chance.bits());
+            const auto stream = ByteStream::open(File(m_scratch.write("member", bytes)), Codec::Gzip);
+            std::string out(MiB, '\0');
+            QVERIFY(stream->read(out) < out.size());
+            QVERIFY(!stream->takeFaults().empty());
+        }
+    }
+
     void whatTensorFlowPassesOverIsReported()
     {
         const std::string whole = compressed(framed({"a", "b"}), Codec::Gzip);

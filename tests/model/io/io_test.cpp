@@ -66,7 +66,7 @@ private Q_SLOTS:
     {
         const Scratch scratch;
         using namespace std::string_literals;
-        for (const std::string& saved : {"a\né\n"s, "a\r\né"s,
+        for (const std::string& saved : {"a\né\n"s, "a\ré\r"s, "a\r\né"s,
                                          "\xef\xbb\xbf"
                                          "a\r\né\r\n"s,
                                          "\xff\xfe"

@@ -211,6 +211,32 @@ private Q_SLOTS:
             QVERIFY2(hits(records, {.where = filter}) == expected, filter.c_str());
     }
 
+    /// "x[0] > 1" is worked out a row at a time, and "x > 1" for a whole column in its own type.
+    void aWholeColumnComparesAsItsItemsDo()
+    {
+        for (const DTypeTraits& type : knownDTypes()) {
+            if (!isNumeric(type.dtype))
+                continue;
+            Batch batch{.records = std::vector<RecordOrigin>(300)};
+            const auto column = std::make_shared<Column>(ColumnKey{"x", type.dtype});
+            for (Row row = 0; row < batch.size(); ++row) {
+                const char filler = m_chance.pick({'\0', '\xff'});
+                std::string item(type.width, filler);
+                item[m_chance.oneIn(2) ? 0 : type.width - 1] =
+                    static_cast<char>(m_chance.pick({0, 1, 2, 63, 127, 128, 255}));
+                column->items().append(item);
+                column->endCell(row);
+            }
+            batch.columns = {column};
+            for (const char* op : {"==", "<", "<=", ">", ">="}) {
+                for (const char* bound : {"0", "1", "-1", "0.5", "-1.5", "127", "1e39", "-1e400", "9223372036854775807",
+                                          "-9223372036854775808", "18446744073709551615", "18446744073709551616"})
+                    COMPARE(Filter(fmt::format("x {} {}", op, bound)).select(batch),
+                            Filter(fmt::format("x[0] {} {}", op, bound)).select(batch));
+            }
+        }
+    }
+
     void mistakesPointAtTheirPlace()
     {
         const std::map<std::string, std::size_t> cases = {
