@@ -2,7 +2,7 @@
 
 #include "model/items/result_lists.h"
 #include "views/common/controls.h"
-#include "views/common/table_view.h"
+#include "views/common/list_view.h"
 
 namespace tensorscope {
 

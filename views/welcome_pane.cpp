@@ -2,6 +2,9 @@
 
 #include "views/common/theme.h"
 
+#include <QPainter>
+#include <QPushButton>
+
 namespace tensorscope {
 
 WelcomePane::WelcomePane()

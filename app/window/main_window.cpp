@@ -4,6 +4,10 @@
 #include "views/common/file_dialogs.h"
 #include "views/dialogs/record_dialogs.h"
 
+#include <QAction>
+#include <QApplication>
+#include <QSettings>
+
 namespace tensorscope {
 
 MainWindow::MainWindow()
@@ -153,6 +157,9 @@ void MainWindow::arrangeDocks()
 
 void MainWindow::offerReload(const QString& what)
 {
+    // Reloading would take a dialog or a menu away, and with it any export that is under way.
+    if (m_follow->isChecked() && (QApplication::activeModalWidget() || QApplication::activePopupWidget()))
+        return QTimer::singleShot(500, this, [this, what] { offerReload(what); });
     if (m_follow->isChecked())
         return m_workspace->reloadCurrent(true);
     m_banner->tell(

@@ -6,6 +6,10 @@
 #include "views/dialogs/go_to_dialog.h"
 #include "views/dialogs/help_dialogs.h"
 
+#include <QAction>
+#include <QActionGroup>
+#include <QApplication>
+
 namespace tensorscope {
 namespace {
 
@@ -152,7 +156,7 @@ void MainWindow::addDataMenu()
         page.addMenuEntries(menu, {});
         if (const std::string name = page.place().name; !name.empty()) {
             menu->addSeparator();
-            page.addMenuEntries(menu->addMenu(menuText(shown(name, 60))), name);
+            page.addMenuEntries(menu->addMenu(menuText(page.selectedTitle())), name);
         }
     });
     QMenu* compare = liveMenu(new QMenu(tr("Compare With"), this), [this](QMenu* menu) { fillCompareMenu(menu); });

@@ -20,11 +20,8 @@ Page::Page(Source source, DecodeAs as, Activity& activity, const QString& filter
     connect(m_filterBar, &FilterBar::applied, this, &Page::applyFilter);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Page::moved);
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
-        // Other tabs have had the use of the distribution in the meantime.
-        auto* changes =
-            m_comparison && m_tabs->currentWidget() == m_comparison ? m_comparison->findChild<ListView*>() : nullptr;
-        if (changes && !changes->selectedItems().empty())
-            Q_EMIT changes->chosen(changes->selectedItems().front());
+        if (m_comparison && m_tabs->currentWidget() != m_comparison && std::exchange(m_isPlottingPair, false))
+            plotSelection();
     });
     connect(m_problems, &ProblemsPane::repairRequested, this, [this] { exportSelection(true); });
 }
@@ -37,7 +34,6 @@ void Page::destroyPanes()
     delete m_distribution;
     while (QWidget* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
-    qDeleteAll(findChildren<Job*>(Qt::FindDirectChildrenOnly));
 }
 
 Place Page::place() const
@@ -68,16 +64,6 @@ void Page::goTo(const Place& place)
     }
 }
 
-bool Page::wantsInspector() const
-{
-    return !QStringList{"steps", "overview", "tensors", "compare", "details", "problems"}.contains(place().view);
-}
-
-bool Page::wantsDistribution() const
-{
-    return !QStringList{"steps", "details", "curves"}.contains(place().view);
-}
-
 void Page::showNextTab(int step)
 {
     int tab = m_tabs->currentIndex();
@@ -87,17 +73,26 @@ void Page::showNextTab(int step)
     m_tabs->setCurrentIndex(tab);
 }
 
-void Page::addTab(QWidget* pane, const QString& title, bool isVisible)
+void Page::addTab(QWidget* pane, const QString& title, Docks docks)
 {
     pane->setObjectName(title.toLower());
-    m_tabs->setTabVisible(m_tabs->addTab(pane, title), isVisible);
+    m_docks[pane] = docks;
+    m_tabs->addTab(pane, title);
 }
 
 void Page::showComparison(QWidget* pane)
 {
     delete m_comparison;
-    addTab(m_comparison = pane, tr("Compare"));
+    addTab(m_comparison = pane, tr("Compare"), onlyDistribution);
     showTab(pane);
+}
+
+void Page::plotPair(const QString& name, const std::vector<DistributionSource>& sides)
+{
+    if (m_tabs->currentWidget() != m_comparison)
+        return;
+    m_isPlottingPair = true;
+    m_distribution->showSources(name, sides);
 }
 
 void Page::showTroubles(Troubles troubles, const QString& state)

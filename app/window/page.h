@@ -38,6 +38,14 @@ public:
     virtual std::vector<File> files() const = 0;
     /// Its columns or tensors: what each is shown as, and its name.
     virtual std::vector<std::pair<QString, std::string>> parts() const = 0;
+    /// What the selected one is shown as.
+    virtual QString selectedTitle() const { return shown(m_selected, 60); }
+    /// Gives the page that replaces this one on reloading all that the user has set up, apart from the place.
+    virtual std::function<void(Page&)> handOver() const
+    {
+        return [](Page&) {};
+    }
+
     virtual Place place() const;
     /// An empty view or name leaves that as it is. What the source lacks is told as a failure.
     virtual void goTo(const Place& place);
@@ -49,8 +57,8 @@ public:
     virtual bool isPaused() const = 0;
     virtual void resume() = 0;
     /// Whether the current tab has a use for the docks.
-    bool wantsInspector() const;
-    bool wantsDistribution() const;
+    bool wantsInspector() const { return m_docks.value(m_tabs->currentWidget()).inspector; }
+    bool wantsDistribution() const { return m_docks.value(m_tabs->currentWidget()).distribution; }
 
     void focusFilter() { m_filterBar->setFocus(); }
     virtual void focusGoToRecord() {}
@@ -63,14 +71,27 @@ Q_SIGNALS:
     void reopenRequested(const tensorscope::DecodeAs& as);
 
 protected:
+    /// The docks that a tab has a use for.
+    struct Docks {
+        bool inspector;
+        bool distribution;
+    };
+    static constexpr Docks bothDocks{true, true};
+    static constexpr Docks onlyDistribution{false, true};
+    static constexpr Docks noDocks{false, false};
+
     Page(Source source, DecodeAs as, Activity& activity, const QString& filterExample);
     /// Panes refer to what a derived page owns, so its destructor has to call this first.
     void destroyPanes();
 
-    void addTab(QWidget* pane, const QString& title, bool isVisible = true);
+    void addTab(QWidget* pane, const QString& title, Docks docks);
+    void setTabVisible(QWidget* pane, bool isVisible) { m_tabs->setTabVisible(m_tabs->indexOf(pane), isVisible); }
     void showTab(QWidget* pane) { m_tabs->setCurrentWidget(pane); }
     /// Adds the Compare tab, in place of any earlier one.
     void showComparison(QWidget* pane);
+    /// Plots both sides of a comparison, for as long as its tab is shown.
+    void plotPair(const QString& name, const std::vector<DistributionSource>& sides);
+    virtual void plotSelection() = 0;
     void showTroubles(Troubles troubles, const QString& state);
     void showDetails(Json json);
     /// Applies a filter that parses.
@@ -93,8 +114,12 @@ protected:
     QPointer<QWidget> m_comparison;
     QWidget* m_inspector = nullptr;
     DistributionPane* m_distribution;
+    bool m_isPlottingPair = false;
     std::string m_selected;
     std::string m_filter;
+
+private:
+    QHash<const QWidget*, Docks> m_docks;
 };
 
 } // namespace tensorscope

@@ -1,5 +1,8 @@
 #include "app/window/preferences.h"
 
+#include <QDir>
+#include <QSettings>
+
 namespace tensorscope::preferences {
 namespace {
 

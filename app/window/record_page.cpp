@@ -1,6 +1,7 @@
 #include "app/window/record_page.h"
 
-#include "app/window/record_commands.h"
+#include "app/window/export_choices.h"
+#include "app/window/record_menus.h"
 #include "model/analysis/runs/logged_histogram.h"
 #include "model/analysis/source_report.h"
 #include "model/items/cell_preview.h"
@@ -21,15 +22,17 @@ RecordPage::RecordPage(Source source, DecodeAs as, RecordSetPtr records, Activit
       m_exportRest(toolButton(tr("Export the Rest…"), {}, this, [this] { exportSelection(true); }))
 {
     m_inspector = m_record;
-    addTab(m_table, tr("Table"));
-    addTab(m_gallery, tr("Gallery"), false);
+    addTab(m_table, tr("Table"), bothDocks);
+    addTab(m_gallery, tr("Gallery"), bothDocks);
     if (!m_session.stored()->info().stepColumn.empty())
-        addTab(m_curves = new CurvesPane(activity), tr("Curves"));
-    addTab(m_overview, tr("Overview"));
-    addTab(m_values, tr("Values"), false);
-    addTab(m_heatmap, tr("Heatmap"), false);
-    addTab(m_problems, tr("Problems"));
-    addTab(m_details, tr("Details"));
+        addTab(m_curves = new CurvesPane(activity), tr("Curves"), {.inspector = true, .distribution = false});
+    addTab(m_overview, tr("Overview"), onlyDistribution);
+    addTab(m_values, tr("Values"), bothDocks);
+    addTab(m_heatmap, tr("Heatmap"), bothDocks);
+    addTab(m_problems, tr("Problems"), onlyDistribution);
+    addTab(m_details, tr("Details"), noDocks);
+    for (QWidget* pane : std::initializer_list<QWidget*>{m_gallery, m_values, m_heatmap})
+        setTabVisible(pane, false); // Until there is something for them to show.
     m_exportRest->setToolTip(tr("Exports every record that has no error"));
     m_problems->addControl(m_exportRest);
     m_problems->addControl(m_check);
@@ -60,12 +63,13 @@ void RecordPage::connectPanes()
         });
     connect(&m_table->model(), &RecordTableModel::picturesMet, this, [this](const std::string& name) {
         m_gallery->offerColumn(name);
-        m_tabs->setTabVisible(m_tabs->indexOf(m_gallery), true);
+        setTabVisible(m_gallery, true);
     });
     connect(m_gallery, &GalleryPane::recordChosen, this, [this](RecordNumber number, const std::string& column) {
         m_record->showColumn(column);
         showRecord(number);
     });
+    connect(m_gallery, &GalleryPane::narrowingRequested, this, &RecordPage::narrowFilter);
     connect(m_gallery, &GalleryPane::boxesRequested, this, [this] { askForBoxColumns(this, m_session); });
     connect(m_record, &InspectorPane::columnChosen, this, &RecordPage::select);
     connect(m_record, &InspectorPane::recordLoaded, this, &RecordPage::takeRecord);
@@ -85,7 +89,7 @@ void RecordPage::connectPanes()
         if (problem.record)
             goTo({.view = "table", .record = problem.record});
     });
-    connect(m_measure, &QComboBox::activated, this, &RecordPage::plotColumn);
+    connect(m_measure, &QComboBox::activated, this, &RecordPage::plotSelection);
     connect(m_distribution, &DistributionPane::binsPicked, this,
             [this](const Histogram& histogram, int first, int last) {
                 narrowFilter(filterForBins(selectedKey(), measure(), histogram, first, last));
@@ -106,9 +110,9 @@ void RecordPage::connectSession()
     connect(&m_session, &RecordSession::columnsAdded, this, &RecordPage::takeColumns);
     connect(&m_session, &RecordSession::statisticsChanged, this, &RecordPage::takeStatistics);
     connect(&m_session, &RecordSession::problemsChanged, this, &RecordPage::takeProblems);
-    connect(&m_session, &RecordSession::visibleChanged, this, &RecordPage::plotColumn);
+    connect(&m_session, &RecordSession::visibleChanged, this, &RecordPage::plotSelection);
     connect(&m_session, &RecordSession::visibleChanged, this, &RecordPage::loadCurves);
-    connect(&m_session, &RecordSession::appearanceChanged, this, &RecordPage::plotColumn);
+    connect(&m_session, &RecordSession::appearanceChanged, this, &RecordPage::plotSelection);
 }
 
 QString RecordPage::status() const
@@ -141,6 +145,14 @@ std::vector<std::pair<QString, std::string>> RecordPage::parts() const
     return all;
 }
 
+std::function<void(Page&)> RecordPage::handOver() const
+{
+    return [reading = m_session.reading()](Page& page) {
+        if (auto* records = qobject_cast<RecordPage*>(&page))
+            records->m_session.adopt(reading);
+    };
+}
+
 Place RecordPage::place() const
 {
     Place here = Page::place();
@@ -165,7 +177,7 @@ void RecordPage::select(const std::string& name)
     if (m_curves)
         m_curves->showColumn(name);
     m_measure->setCurrentIndex(0);
-    plotColumn();
+    plotSelection();
     Q_EMIT moved();
 }
 
@@ -238,7 +250,7 @@ void RecordPage::takeStatistics()
     if (m_selected.empty() && !statistics->columns.empty()) {
         m_selected = mostTellingColumn(*statistics);
         m_table->markColumn(m_selected);
-        plotColumn();
+        plotSelection();
     }
     if (const ColumnStatistics* column = m_session.statisticsOf(m_selected);
         column && !m_isPlottingPair && measure() == Measure::Values)
@@ -272,10 +284,10 @@ void RecordPage::takeRecord()
     if (std::ranges::any_of(m_record->record()->cells,
                             [](const NamedArray& cell) { return cell.array.values.size > 8; })) {
         for (QWidget* pane : {m_values, m_heatmap})
-            m_tabs->setTabVisible(m_tabs->indexOf(pane), true);
+            setTabVisible(pane, true);
     }
-    if (m_curves)
-        plotColumn();
+    if (m_isPlottingLogged || selectedHistogram())
+        plotSelection();
 }
 
 ColumnKey RecordPage::selectedKey() const
@@ -283,12 +295,20 @@ ColumnKey RecordPage::selectedKey() const
     return {m_selected, m_distribution->summaries().front().dtype};
 }
 
-void RecordPage::plotColumn()
+/// What the current record of a log holds in the selected column, if that is a histogram.
+std::optional<Histogram> RecordPage::selectedHistogram() const
+{
+    const Array* cell = m_curves && m_record->record() ? m_record->record()->find(m_selected) : nullptr;
+    return cell ? loggedHistogram(*cell) : std::nullopt;
+}
+
+void RecordPage::plotSelection()
 {
     if (m_selected.empty() || !m_session.visible())
         return;
-    const Array* cell = m_curves && m_record->record() ? m_record->record()->find(m_selected) : nullptr;
-    if (std::optional<Histogram> logged = cell ? loggedHistogram(*cell) : std::nullopt) {
+    std::optional<Histogram> logged = selectedHistogram();
+    m_isPlottingLogged = logged.has_value();
+    if (logged) {
         m_measure->hide();
         m_distribution->setPicksFilters(false);
         return m_distribution->showHistogram(tr("%1, as logged in this record").arg(shown(m_selected, 200)),
@@ -342,10 +362,9 @@ void RecordPage::compareWith(const Source& other)
             [this](const std::string& filter) { goTo({.view = "table", .filter = filter}); });
     connect(pane, &RecordComparePane::pairChosen, this,
             [this](const QString& name, const std::vector<DistributionSource>& sides) {
-                m_isPlottingPair = true;
-                m_measure->hide();
-                m_distribution->setPicksFilters(false);
-                m_distribution->showSources(name, sides);
+                plotPair(name, sides);
+                m_measure->setHidden(m_isPlottingPair);
+                m_distribution->setPicksFilters(!m_isPlottingPair);
             });
     showComparison(pane);
 }

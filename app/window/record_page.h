@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/page.h"
+#include "views/common/list_view.h"
 #include "views/plots/curves_pane.h"
 #include "views/records/gallery_pane.h"
 #include "views/records/inspector_pane.h"
@@ -20,6 +21,7 @@ public:
     QString briefSize() const override;
     std::vector<File> files() const override;
     std::vector<std::pair<QString, std::string>> parts() const override;
+    std::function<void(Page&)> handOver() const override;
     Place place() const override;
     void goTo(const Place& place) override;
     void select(const std::string& name) override;
@@ -29,8 +31,6 @@ public:
     bool isPaused() const override { return m_session.isPaused(); }
     void resume() override { m_session.resume(); }
     void focusGoToRecord() override;
-
-    RecordSession& session() { return m_session; }
 
 private:
     void connectPanes();
@@ -43,11 +43,12 @@ private:
     void takeStatistics();
     void takeProblems();
     void takeRecord();
-    void plotColumn();
+    void plotSelection() override;
     void loadCurves();
     void showFinding(const Finding& finding);
     Measure measure() const { return static_cast<Measure>(m_measure->currentIndex()); }
     ColumnKey selectedKey() const;
+    std::optional<Histogram> selectedHistogram() const;
 
     RecordSession m_session;
     RecordTablePane* m_table;
@@ -62,7 +63,7 @@ private:
     std::optional<RecordNumber> m_awaited;
     std::size_t m_listedColumns = 0;
     bool m_hasChosenColumn = false;
-    bool m_isPlottingPair = false;
+    bool m_isPlottingLogged = false;
     bool m_areDetailsComplete = false;
     Job m_curvesJob{m_activity, tr("Reading the log")};
 };

@@ -2,6 +2,9 @@
 
 #include "model/export/export.h"
 
+#include <QBuffer>
+#include <QImageWriter>
+
 namespace tensorscope {
 namespace {
 

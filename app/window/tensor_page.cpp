@@ -1,13 +1,16 @@
 #include "app/window/tensor_page.h"
 
+#include "app/window/export_choices.h"
 #include "model/analysis/source_report.h"
 #include "model/export/export_preview.h"
 #include "model/items/inspection_trees.h"
 #include "model/items/tensor_tree.h"
 #include "views/common/file_dialogs.h"
-#include "views/dialogs/export_dialog.h"
 #include "views/tensors/histogram_sheet.h"
 #include "views/tensors/tensor_compare_pane.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
 
 namespace tensorscope {
 
@@ -18,13 +21,13 @@ TensorPage::TensorPage(Source source, TensorSetPtr set, std::vector<TensorId> or
       m_list(new ListView(tr("Tensors"), activity))
 {
     m_inspector = m_facts;
-    addTab(m_list, tr("Tensors"));
-    addTab(m_values, tr("Values"));
-    addTab(m_heatmap, tr("Heatmap"));
+    addTab(m_list, tr("Tensors"), onlyDistribution);
+    addTab(m_values, tr("Values"), bothDocks);
+    addTab(m_heatmap, tr("Heatmap"), bothDocks);
     if (m_run)
         addSteps();
-    addTab(m_problems, tr("Problems"));
-    addTab(m_details, tr("Details"));
+    addTab(m_problems, tr("Problems"), onlyDistribution);
+    addTab(m_details, tr("Details"), noDocks);
     m_filterBar->setNames(tensorFilterColumns(), true);
     m_filterBar->setSearchedColumn("readable_name");
     m_distribution->showNothing(tr("Choose a tensor to see its distribution."));
@@ -82,7 +85,7 @@ TensorPage::~TensorPage()
 
 void TensorPage::addSteps()
 {
-    addTab(m_steps = new StepsPane(*m_run, m_activity), tr("Steps"));
+    addTab(m_steps = new StepsPane(*m_run, m_activity), tr("Steps"), noDocks);
     const std::vector<Source>& saves = m_run->source().children;
     connect(m_steps, &StepsPane::saveRequested, this, [this, &saves](std::size_t save, const std::string& tensor) {
         Q_EMIT saveRequested(
@@ -123,7 +126,7 @@ void TensorPage::selectTensor(TensorId id)
     m_selected = tensors().tensor(id).name;
     m_list->showItem(id);
     m_cursor.setTensor(m_session.tensors(), id);
-    m_facts->showNodes(jsonTree(std::make_shared<const Json>(describeTensor(tensors(), id))));
+    m_facts->showNodes(tensorFacts(tensors(), id));
     if (m_steps)
         m_steps->showTensor(tensors().tensor(id));
     Q_EMIT moved();
@@ -137,7 +140,9 @@ void TensorPage::applyFilter(const std::string& filter)
     if (std::exchange(m_filter, filter) == filter)
         return;
     listTensors();
-    if (!filter.empty())
+    auto* comparison = qobject_cast<TensorComparePane*>(m_comparison);
+    const bool isShownThere = comparison && comparison->setFilter(filter) && m_tabs->currentWidget() == comparison;
+    if (!filter.empty() && !isShownThere)
         showTab(m_list);
     Q_EMIT moved();
 }
@@ -193,48 +198,19 @@ void TensorPage::exportSelection(bool asRepair)
     ExportOffer offer{m_session.tensors(), baseRequest(), exportStem(asRepair ? "clean" : "export")};
     offer.request.options = {.format = asRepair ? ExportFormat::Checkpoint : ExportFormat::Safetensors,
                              .skipsDamaged = asRepair};
-    const auto counting = [](const QString& title, std::size_t count) {
-        return QStringLiteral("%1 (%2)").arg(title, qs(grouped(count)));
-    };
-    const std::size_t all = tensors().info().tensors.size();
-    const std::vector<std::size_t> chosen = m_list->selectedItems();
-    std::vector<std::string> names;
-    for (const TensorId id : chosen.size() > 1 && chosen.size() < all ? chosen : std::vector<std::size_t>())
-        names.push_back(tensors().tensor(id).name);
-
-    std::vector<ExportScope>& scopes = offer.scopes;
-    if (!names.empty())
-        scopes.push_back({.title = counting(tr("The selected tensors"), names.size()), .tensors = {.patterns = names}});
-    if (!m_filter.empty())
-        scopes.push_back(
-            {.title = counting(tr("The filter's hits"), m_list->list().rowCount()), .tensors = {.where = m_filter}});
-    scopes.insert(asRepair ? scopes.begin() : scopes.end(), {.title = counting(tr("All tensors"), all)});
-    if (!names.empty())
-        scopes.push_back({.title = counting(tr("All but the selected tensors"), all - names.size()),
-                          .tensors = {.exclusions = names}});
-    if (!m_filter.empty())
-        scopes.push_back({.title = tr("All but the filter's hits"), .tensors = {.where = "not (" + m_filter + ")"}});
-    if (m_current) {
-        const bool isLookingAtIt =
-            !asRepair && (m_tabs->currentWidget() == m_values || m_tabs->currentWidget() == m_heatmap);
-        const QString title = tr("Only %1").arg(shown(m_cursor.tensor().label(), 100));
-        const auto whole = scopes.insert(isLookingAtIt ? scopes.begin() : scopes.end(),
-                                         {.title = title, .tensors = {.patterns = {m_selected}}});
-        if (!m_cursor.slice().empty())
-            scopes.insert(whole, {.title = title + " [" + qs(m_cursor.slice()) + "]",
-                                  .tensors = {.patterns = {m_selected}, .slice = m_cursor.slice()}});
-        offer.request.options.format = isLookingAtIt ? ExportFormat::Npy : offer.request.options.format;
-    }
+    const bool showsValues = m_tabs->currentWidget() == m_values || m_tabs->currentWidget() == m_heatmap;
+    addTensorChoices(
+        offer,
+        {tensors(), m_list->selectedItems(), m_filter, m_list->list().content().items.size(), m_cursor, showsValues},
+        asRepair);
     (new ExportDialog(this, std::move(offer), m_activity))->open();
 }
 
 void TensorPage::compareWith(const Source& other)
 {
     auto* pane = new TensorComparePane(m_session.tensors(), shown(m_source.name), other, m_activity);
-    connect(pane, &TensorComparePane::pairChosen, this,
-            [this](const QString& name, const std::vector<DistributionSource>& sides) {
-                m_distribution->showSources(name, sides);
-            });
+    connect(pane, &TensorComparePane::pairChosen, this, &TensorPage::plotPair);
+    pane->setFilter(m_filter);
     showComparison(pane);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/page.h"
+#include "views/common/list_view.h"
 #include "views/tensors/steps_pane.h"
 
 namespace tensorscope {
@@ -19,6 +20,7 @@ public:
     QString briefSize() const override { return m_briefSize; }
     std::vector<File> files() const override { return tensors().info().files; }
     std::vector<std::pair<QString, std::string>> parts() const override;
+    QString selectedTitle() const override { return shown(m_cursor.tensor().label(), 60); }
     void goTo(const Place& place) override;
     void select(const std::string& name) override;
     void exportSelection(bool asRepair) override;
@@ -38,7 +40,7 @@ private:
     void selectTensor(TensorId id);
     void listTensors();
     void takeReport();
-    void plotSelection();
+    void plotSelection() override;
     void addSteps();
 
     TensorSession m_session;

@@ -5,6 +5,8 @@
 #include "model/formats/recognise.h"
 #include "model/items/tensor_tree.h"
 
+#include <QScopedValueRollback>
+
 #include <list>
 
 namespace tensorscope {
@@ -190,7 +192,7 @@ void Workspace::show(Entry& entry, Then then)
     if (entry.page)
         return finish();
     connect(&m_openJob, &Job::failed, this, [this, &entry](const QString& message) {
-        Q_EMIT failedToOpen(message, message.contains("--as") || !entry.as.type.empty());
+        Q_EMIT failedToOpen(message, entry.source.needsType || !entry.as.type.empty());
     });
     const auto work = [source = entry.source, as = entry.as](Job::Context&) {
         const DataSet data = source.open(as);
@@ -324,6 +326,7 @@ void Workspace::reloadCurrent(bool goesToEnd)
         const DecodeAs as = m_current->as;
         const QStringList paths = m_current->root->paths;
         const bool followsRun = goesToEnd && m_current->parent && m_current->parent->run;
+        const std::function<void(Page&)> handOver = page->handOver();
         Place place = page->place();
         place.record = goesToEnd ? RecordRange::noEnd : place.record;
 
@@ -333,7 +336,10 @@ void Workspace::reloadCurrent(bool goesToEnd)
         });
         Entry& entry = same == root.entries.end() || followsRun ? firstToShow(root) : *same;
         entry.as = as;
-        show(entry, [place](Page& reloaded) { reloaded.goTo(place); });
+        show(entry, [place, handOver](Page& reloaded) {
+            handOver(reloaded);
+            reloaded.goTo(place);
+        });
     });
 }
 

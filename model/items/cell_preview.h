@@ -1,10 +1,9 @@
 #pragma once
 
-#include "model/analysis/content/boxes.h"
 #include "model/analysis/content/picture.h"
 #include "model/loader/preview_cache.h"
 
-/// How cells and pictures are shown. None of this needs the GUI thread.
+/// How cells are shown. None of this needs the GUI thread.
 namespace tensorscope {
 
 /// A cell with the shape and the type that metadata gives it, if they fit.
@@ -15,9 +14,5 @@ const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column);
 QString itemText(Values values, std::size_t index, const IdNames* labels = nullptr);
 /// With empty `thumbnail`, pictures are only named.
 CellPreview previewCell(const Array& cell, const ColumnHint* hint, QSize thumbnail = {});
-
-/// Draws masks, boxes and class names over a picture.
-void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints,
-               qreal scale);
 
 } // namespace tensorscope

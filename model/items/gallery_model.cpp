@@ -1,5 +1,6 @@
 #include "model/items/gallery_model.h"
 
+#include "model/items/box_overlay.h"
 #include "model/items/cell_preview.h"
 #include "model/items/record_table_model.h"
 #include "model/items/roles.h"

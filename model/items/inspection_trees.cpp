@@ -111,27 +111,6 @@ std::shared_ptr<TreeNode> arrayNode(const QString& name, Inspected inspected, co
     return node;
 }
 
-List jsonNodes(const std::shared_ptr<const Json>& json)
-{
-    const auto members = std::make_shared<std::vector<std::pair<std::string, const Json*>>>();
-    for (const auto& [key, value] : json->items())
-        members->emplace_back(key, &value);
-    return inGroups(0, members->size(), [json, members](std::size_t i) {
-        const auto& [key, value] = (*members)[i];
-        auto node = TreeNode::make({.name = shown(key), .value = shown(notation::jsonForPeople(key, *value))});
-        if (!notation::isShortJson(*value))
-            node->expand = [inner = std::shared_ptr<const Json>(json, value)] { return jsonNodes(inner); };
-        if (value->is_string() && value->get_ref<const std::string&>().size() > 40)
-            node->tip = qs(value->get_ref<const std::string&>()).left(4000);
-        if (json->is_array() && value->contains("path")) { // A file goes by its name.
-            node->name = shown(Path(value->value("path", "")).filename().native());
-            node->value = qs(humanSize(value->value("bytes", std::uint64_t{0})) +
-                             (value->contains("records") ? ", " + counted((*value)["records"], "record") : ""));
-        }
-        return node;
-    });
-}
-
 } // namespace
 
 List recordTree(const std::shared_ptr<const Record>& record, const RecordSetInfo& info, const ColumnHints& hints)
@@ -153,14 +132,48 @@ List recordTree(const std::shared_ptr<const Record>& record, const RecordSetInfo
             info.messageJson && !record->origin.damaged ? info.messageJson(record->origin.payload) : std::nullopt) {
         const auto json = std::make_shared<const Json>(*message);
         nodes.push_back(TreeNode::make(
-            {.name = QObject::tr("whole message"), .tone = Tone::Muted, .expand = [json] { return jsonNodes(json); }}));
+            {.name = QObject::tr("whole message"), .tone = Tone::Muted, .expand = [json] { return jsonTree(json); }}));
     }
     return nodes;
 }
 
 List jsonTree(const std::shared_ptr<const Json>& json)
 {
-    return jsonNodes(json);
+    const auto members = std::make_shared<std::vector<std::pair<std::string, const Json*>>>();
+    for (const auto& [key, value] : json->items())
+        members->emplace_back(key, &value);
+    return inGroups(0, members->size(), [json, members](std::size_t i) {
+        const auto& [key, value] = (*members)[i];
+        auto node = TreeNode::make({.name = shown(key), .value = shown(notation::jsonForPeople(key, *value))});
+        if (!notation::isShortJson(*value))
+            node->expand = [inner = std::shared_ptr<const Json>(json, value)] { return jsonTree(inner); };
+        if (value->is_string() && value->get_ref<const std::string&>().size() > 40)
+            node->tip = qs(value->get_ref<const std::string&>()).left(4000);
+        if (json->is_array() && value->contains("path")) { // A file goes by its name.
+            node->name = shown(Path(value->value("path", "")).filename().native());
+            node->value = qs(humanSize(value->value("bytes", std::uint64_t{0})) +
+                             (value->contains("records") ? ", " + counted((*value)["records"], "record") : ""));
+        }
+        return node;
+    });
+}
+
+List tensorFacts(const TensorSet& tensors, TensorId id)
+{
+    const TensorInfo& tensor = tensors.tensor(id);
+    Json facts = {{"name", nameText(tensor.label())}};
+    if (tensor.label() != tensor.name)
+        facts["key"] = nameText(tensor.name);
+    facts.update({{"type", dtypeName(tensor.dtype)},
+                  {"shape", shapeText(tensor.shape)},
+                  {"role", roleName(tensor.role)},
+                  {"values", tensor.items()},
+                  {"size", humanSize(tensor.bytes)}});
+    if (Json stored = tensors.details(id); !stored.empty()) {
+        stored.erase("size");
+        facts.update(stored);
+    }
+    return jsonTree(std::make_shared<const Json>(std::move(facts)));
 }
 
 } // namespace tensorscope

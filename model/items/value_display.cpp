@@ -3,6 +3,7 @@
 #include "model/analysis/content/content_kind.h"
 #include "model/analysis/content/token_text.h"
 #include "model/data/notation.h"
+#include "model/items/box_overlay.h"
 #include "model/items/cell_preview.h"
 #include "model/loader/qt_text.h"
 

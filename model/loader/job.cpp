@@ -1,5 +1,6 @@
 #include "model/loader/job.h"
 
+#include "model/io/process.h"
 #include "model/loader/qt_text.h"
 
 #include <QMetaMethod>
@@ -17,7 +18,21 @@ QThreadPool& jobThreads()
     return pool;
 }
 
+/// With every core at work, the GUI thread must still not wait for its turn.
+void runInBackground(std::function<void()> work)
+{
+    jobThreads().start([work = std::move(work)] {
+        yieldToOtherThreads();
+        work();
+    });
+}
+
 } // namespace
+
+Activity::~Activity()
+{
+    qDeleteAll(findChildren<Job*>()); // While they can still take themselves off the list.
+}
 
 const Job* Activity::foremost() const
 {
@@ -76,7 +91,7 @@ void Job::run(std::function<std::function<void()>(Context&)> work)
     m_context->m_job = this;
     m_context->m_self = m_context;
     m_activity.m_running.append(this);
-    jobThreads().start([this, context = m_context, work = std::move(work)] {
+    runInBackground([this, context = m_context, work = std::move(work)] {
         std::function<void()> conclude;
         try {
             conclude = work(*context);
@@ -104,7 +119,7 @@ void Job::fail(const QString& message)
 
 void discard(std::shared_ptr<const void> value)
 {
-    jobThreads().start([value = std::move(value)]() mutable { value.reset(); });
+    runInBackground([value = std::move(value)]() mutable { value.reset(); });
 }
 
 } // namespace tensorscope

@@ -18,6 +18,8 @@ class Activity : public QObject {
     Q_OBJECT
 
 public:
+    ~Activity() override;
+
     bool isIdle() const { return m_running.isEmpty(); }
     /// The longest-running of those that have a title.
     const Job* foremost() const;

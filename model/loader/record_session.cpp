@@ -28,6 +28,25 @@ RecordSession::RecordSession(RecordSetPtr stored, Activity& activity)
                         });
 }
 
+RecordSession::Reading RecordSession::reading() const
+{
+    return {m_selection.decodings, m_selection.names, m_hints, m_schema, m_boxes, m_areBoxesChosen, m_sortKey};
+}
+
+void RecordSession::adopt(Reading reading)
+{
+    m_selection.decodings = std::move(reading.decodings);
+    m_selection.names = std::move(reading.names);
+    for (const NameFile& file : m_selection.names)
+        m_hints[file.column].names = reading.hints[file.column].names;
+    if ((m_schema = std::move(reading.schema)))
+        m_schema->addHintsTo(m_hints);
+    if ((m_areBoxesChosen = reading.areBoxesChosen))
+        m_boxes = std::move(reading.boxes);
+    m_sortKey = std::move(reading.sortKey);
+    applyDecodings();
+}
+
 void RecordSession::startIndexing()
 {
     m_indexTimer.start(5);

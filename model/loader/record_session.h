@@ -18,7 +18,22 @@ class RecordSession : public QObject {
     Q_OBJECT
 
 public:
+    /// How the user has chosen to read the records.
+    struct Reading {
+        std::vector<Decoding> decodings;
+        std::vector<NameFile> names;
+        ColumnHints hints;
+        std::shared_ptr<const ParserSchema> schema;
+        std::optional<BoxColumns> boxes;
+        bool areBoxesChosen = false;
+        std::optional<SortKey> sortKey;
+    };
+
     RecordSession(RecordSetPtr stored, Activity& activity);
+
+    Reading reading() const;
+    /// Takes over from the session that had these files before they changed.
+    void adopt(Reading reading);
 
     Activity& activity() const { return m_activity; }
     const RecordSetPtr& stored() const { return m_stored; }

@@ -3,6 +3,7 @@
 #include "views/common/theme.h"
 
 #include <QPainter>
+#include <QStyleOptionViewItem>
 #include <QTableView>
 
 namespace tensorscope {

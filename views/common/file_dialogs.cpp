@@ -44,11 +44,10 @@ void askForTarget(QWidget* parent, const QString& suggestion, const QStringList&
     openDialog(dialog, [chosen](const QStringList& paths) { chosen(paths.front().toStdString()); });
 }
 
-void saveInBackground(QWidget* owner, Activity& activity, const Path& target,
-                      std::function<std::string(const Progress&)> produce)
+void saveInBackground(Activity& activity, const Path& target, std::function<std::string(const Progress&)> produce)
 {
     auto* job = new Job(activity, QObject::tr("Saving"));
-    job->setParent(owner);
+    job->setParent(&activity);
     const auto work = [target, produce = std::move(produce), inputs = activity.inputs()](Job::Context& context) {
         saveBytes(target, produce(context.progress), inputs, true);
         return QObject::tr("Saved %1").arg(shown(target.native()));

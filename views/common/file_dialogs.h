@@ -15,8 +15,8 @@ void askForFile(QWidget* parent, const QString& title, const std::function<void(
 void askForTarget(QWidget* parent, const QString& suggestion, const QStringList& filters,
                   const std::function<void(const Path&)>& chosen);
 
-/// Writes what `produce` gives, on another thread, never leaving half a file or replacing an open one.
-void saveInBackground(QWidget* owner, Activity& activity, const Path& target,
-                      std::function<std::string(const Progress&)> produce);
+/// Writes what `produce` gives, on another thread, never leaving half a file or replacing an open one. It goes on
+/// if the page that asked is closed.
+void saveInBackground(Activity& activity, const Path& target, std::function<std::string(const Progress&)> produce);
 
 } // namespace tensorscope

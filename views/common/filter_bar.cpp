@@ -4,6 +4,7 @@
 #include "views/common/theme.h"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QKeyEvent>
 #include <QRegularExpression>
 #include <QSettings>

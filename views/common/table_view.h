@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/items/list_model.h"
-
 #include <QHeaderView>
 #include <QTableView>
+
+#include <vector>
 
 namespace tensorscope {
 
@@ -42,31 +42,6 @@ protected:
 
 private:
     QString m_placeholder;
-};
-
-/// A table of results, which sorts, copies and saves itself as CSV.
-class ListView : public TableView {
-    Q_OBJECT
-
-public:
-    ListView(const QString& name, Activity& activity);
-
-    ListModel& list() { return m_list; }
-    std::vector<std::size_t> selectedItems() const;
-    /// Makes an item current without telling of it as chosen.
-    void showItem(std::size_t item);
-
-Q_SIGNALS:
-    void chosen(std::size_t item);
-
-private:
-    void afterArranging();
-
-    ListModel m_list;
-    Job m_copyJob;
-    std::optional<std::size_t> m_currentItem;
-    bool m_isSized = false;
-    bool m_isRestoring = false;
 };
 
 } // namespace tensorscope

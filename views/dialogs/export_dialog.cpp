@@ -3,6 +3,13 @@
 #include "model/export/export_preview.h"
 #include "views/common/file_dialogs.h"
 
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QSettings>
+
 namespace tensorscope {
 
 ExportDialog::ExportDialog(QWidget* parent, ExportOffer offer, Activity& activity)

@@ -3,6 +3,8 @@
 #include "views/common/controls.h"
 #include "views/common/table_view.h"
 
+#include <QDialog>
+
 namespace tensorscope {
 namespace {
 

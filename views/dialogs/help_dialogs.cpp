@@ -1,5 +1,10 @@
 #include "views/dialogs/help_dialogs.h"
 
+#include <QApplication>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QTextBrowser>
+
 namespace tensorscope {
 namespace {
 

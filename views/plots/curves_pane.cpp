@@ -1,5 +1,7 @@
 #include "views/plots/curves_pane.h"
 
+#include <QCheckBox>
+
 namespace tensorscope {
 
 CurvesPane::CurvesPane(Activity& activity) : m_plot(new LinePlot(tr("Curves"), activity))

@@ -2,6 +2,8 @@
 
 #include "model/analysis/summary/summary_text.h"
 
+#include <QSettings>
+
 namespace tensorscope {
 namespace {
 

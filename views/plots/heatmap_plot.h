@@ -4,6 +4,8 @@
 #include "model/loader/tensor_cursor.h"
 #include "views/plots/plot.h"
 
+#include <QTimer>
+
 namespace tensorscope {
 
 /// A cursor's plane as a heatmap, or as a line if it is a vector. It reads only what is in view, at the screen's

@@ -4,6 +4,12 @@
 #include "views/common/file_dialogs.h"
 #include "views/common/theme.h"
 
+#include <QBuffer>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPageSize>
+#include <QPainter>
+#include <QPdfWriter>
 #include <QSvgGenerator>
 
 namespace tensorscope {
@@ -179,7 +185,7 @@ void Plot::contextMenuEvent(QContextMenuEvent* event)
     const auto save = [this](const QString& suffix, const QStringList& filters) {
         askForTarget(this, accessibleName().toLower() + suffix, filters, [this, suffix](const Path& path) {
             std::string bytes = suffix == ".csv" ? numbers() : rendered(path.extension().native());
-            saveInBackground(this, m_activity, path, [bytes = std::move(bytes)](const Progress&) { return bytes; });
+            saveInBackground(m_activity, path, [bytes = std::move(bytes)](const Progress&) { return bytes; });
         });
     };
     QMenu* menu = popupMenu(this);

@@ -3,6 +3,9 @@
 #include "views/common/pager.h"
 #include "views/common/theme.h"
 
+#include <QSettings>
+#include <QStyledItemDelegate>
+
 namespace tensorscope {
 namespace {
 
@@ -35,7 +38,11 @@ public:
 
 } // namespace
 
-GalleryPane::GalleryPane(RecordSession& session) : m_model(session, devicePixelRatio())
+GalleryPane::GalleryPane(RecordSession& session)
+    : m_session(session), m_model(session, devicePixelRatio()),
+      m_narrow(toolButton(tr("Only Records That Have One"), {}, this, [this] {
+          Q_EMIT narrowingRequested("not missing(" + filterName(m_columns[m_choice->currentIndex()]) + ")");
+      }))
 {
     m_size->setAccessibleName(tr("Picture size"));
     m_size->setRange(64, 384);
@@ -51,11 +58,15 @@ GalleryPane::GalleryPane(RecordSession& session) : m_model(session, devicePixelR
     m_tiles->setSelectionMode(QTableView::SingleSelection);
     m_tiles->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_tiles->setPlaceholder(tr("No records to show."));
-    stack(this, {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { Q_EMIT boxesRequested(); }), Stretch(),
-                      new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
-                     3),
-                 Stretched{m_tiles}});
+    stack(this,
+          {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { Q_EMIT boxesRequested(); }), m_narrow, Stretch(),
+                new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
+               3),
+           Stretched{m_tiles}});
 
+    m_narrow->hide();
+
+    connect(&session, &RecordSession::statisticsChanged, this, &GalleryPane::offerNarrowing);
     connect(m_choice, &QComboBox::currentIndexChanged, this, &GalleryPane::applyChoice);
     connect(m_size, &QSlider::valueChanged, this, [this](int size) {
         QSettings().setValue("gallery/size", size);
@@ -89,7 +100,15 @@ void GalleryPane::applyChoice()
 {
     if (m_choice->currentIndex() >= 0)
         m_model.setPictures(m_columns[m_choice->currentIndex()], {m_size->value(), m_size->value() * 3 / 4});
+    offerNarrowing();
     arrangeTiles();
+}
+
+void GalleryPane::offerNarrowing()
+{
+    const ColumnStatistics* column =
+        m_choice->currentIndex() < 0 ? nullptr : m_session.statisticsOf(m_columns[m_choice->currentIndex()]);
+    m_narrow->setVisible(column && column->profile.present < m_session.statistics()->records);
 }
 
 void GalleryPane::arrangeTiles()

@@ -22,17 +22,21 @@ public:
 Q_SIGNALS:
     void recordChosen(tensorscope::RecordNumber number, const std::string& column);
     void boxesRequested();
+    void narrowingRequested(const std::string& filter);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     void applyChoice();
+    void offerNarrowing();
     void arrangeTiles();
 
+    const RecordSession& m_session;
     GalleryModel m_model;
     std::vector<std::string> m_columns;
     QComboBox* m_choice = comboBox(tr("Picture column"));
+    QToolButton* m_narrow;
     QSlider* m_size = new QSlider(Qt::Horizontal);
     TableView* m_tiles = new TableView(tr("Gallery"));
 };

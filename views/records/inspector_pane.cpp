@@ -2,6 +2,9 @@
 
 #include "model/analysis/content/content_kind.h"
 
+#include <QScopedValueRollback>
+#include <QSplitter>
+
 namespace tensorscope {
 namespace {
 

@@ -37,8 +37,7 @@ RecordComparePane::RecordComparePane(RecordSession& session, const QString& name
 
 void RecordComparePane::showEvent(QShowEvent* /*event*/)
 {
-    if (m_a != m_session.visible())
-        compare();
+    m_a != m_session.visible() ? compare() : m_changes->chooseAgain();
 }
 
 void RecordComparePane::compare()

@@ -5,7 +5,7 @@
 #include "model/loader/distribution.h"
 #include "model/loader/record_session.h"
 #include "views/common/controls.h"
-#include "views/common/table_view.h"
+#include "views/common/list_view.h"
 
 namespace tensorscope {
 

@@ -5,6 +5,11 @@
 #include "views/common/pager.h"
 #include "views/common/theme.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QRandomGenerator>
+#include <QScrollBar>
+
 namespace tensorscope {
 namespace {
 

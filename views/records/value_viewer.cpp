@@ -3,6 +3,8 @@
 #include "views/common/theme.h"
 #include "views/plots/heatmap_plot.h"
 
+#include <QFontDatabase>
+
 namespace tensorscope {
 
 ValueViewer::ValueViewer(TensorCursor& cursor) : m_plot(new HeatmapPlot(cursor)), m_job(cursor.activity())

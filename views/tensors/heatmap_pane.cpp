@@ -3,6 +3,8 @@
 #include "views/plots/heatmap_plot.h"
 #include "views/tensors/axis_bar.h"
 
+#include <QSettings>
+
 namespace tensorscope {
 
 HeatmapPane::HeatmapPane(TensorCursor& cursor)

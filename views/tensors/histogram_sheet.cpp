@@ -5,6 +5,10 @@
 #include "views/common/file_dialogs.h"
 #include "views/plots/histogram_plot.h"
 
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QProgressDialog>
+
 namespace tensorscope {
 namespace {
 
@@ -57,7 +61,7 @@ protected:
         if (m_next == m_statistics->size()) {
             killTimer(event->timerId());
             m_painter.end();
-            saveInBackground(parentWidget(), m_activity, m_target,
+            saveInBackground(m_activity, m_target,
                              [bytes = m_bytes.data().toStdString()](const Progress&) { return bytes; });
             return deleteLater();
         }
@@ -94,7 +98,7 @@ void saveAllHistograms(QWidget* owner, const TensorSession& session, const Path&
         new HistogramBook(owner, session, target);
         return;
     }
-    saveInBackground(owner, session.activity(), target,
+    saveInBackground(session.activity(), target,
                      [tensors = session.tensors(), statistics = session.statistics()](const Progress& progress) {
                          return histogramTable(*tensors, statistics, progress);
                      });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/loader/run_session.h"
-#include "views/common/table_view.h"
+#include "views/common/list_view.h"
 #include "views/plots/curves_pane.h"
 #include "views/plots/ridge_plot.h"
 

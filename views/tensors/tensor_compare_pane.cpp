@@ -1,6 +1,7 @@
 #include "views/tensors/tensor_compare_pane.h"
 
 #include "model/items/result_lists.h"
+#include "model/query/tensor_selection.h"
 #include "views/tensors/heatmap_pane.h"
 
 #include <QSplitter>
@@ -18,10 +19,10 @@ TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Sou
     m_form->setContentsMargins(6, 0, 6, 4);
     m_form->hide();
     m_verdict->setAccessibleName(tr("Comparison verdict"));
-    auto* splitter = new QSplitter(Qt::Vertical);
+    auto* splitter = new QSplitter;
     splitter->addWidget(m_changes);
     splitter->addWidget(new HeatmapPane(m_difference));
-    splitter->setSizes({1000, 2000});
+    splitter->setSizes({1150, 850});
     stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretched{m_verdict},
                       options}),
                  m_form, Stretched{splitter}});
@@ -52,12 +53,46 @@ void TensorComparePane::compare()
                                    ? QString()
                                    : tr(" Left out for damage: %1").arg(shown(comparison.problems.front().text()));
         m_verdict->show(qs(comparison.verdict()) + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
-        m_changes->list().setContent(tensorChangeList(m_result.comparison, m_result.a, m_result.b));
-        if (!comparison.tensors.empty()) {
-            m_changes->showItem(0);
-            choose(0);
-        }
+        listChanges();
+        // Counters change most of all, and have nothing to draw.
+        const auto isDrawn = [this](const TensorChange& change) {
+            return change.status != Change::Same && change.distance &&
+                   m_result.a->tensor(change.inA.value_or(0)).items() > 1;
+        };
+        const auto first = std::ranges::find_if(comparison.tensors, isDrawn);
+        m_changes->showItem(first == comparison.tensors.end() ? 0 : first - comparison.tensors.begin());
+        m_changes->chooseAgain();
     });
+}
+
+bool TensorComparePane::setFilter(const std::string& filter)
+{
+    const bool applies = filter.empty() || !needsStatistics(Filter(filter));
+    m_filter = applies ? filter : std::string();
+    listChanges();
+    return applies;
+}
+
+void TensorComparePane::showEvent(QShowEvent* /*event*/)
+{
+    m_changes->chooseAgain(); // Other tabs have had the use of the distribution.
+}
+
+void TensorComparePane::listChanges()
+{
+    if (!m_result.comparison)
+        return;
+    const auto narrow = [result = m_result, text = m_filter](std::vector<std::size_t>& items) {
+        const auto hitsIn = [filter = Filter(text)](const TensorSetInfo& side) {
+            return filterTensors(side, side.allTensors(), filter, [](TensorId) { return nullptr; });
+        };
+        std::erase_if(items, [&, ofA = hitsIn(result.a->info()), ofB = hitsIn(result.b->info())](std::size_t item) {
+            const TensorChange& change = result.comparison->tensors[item];
+            return !std::ranges::binary_search(change.inA ? ofA : ofB, change.inA.value_or(change.inB.value_or(0)));
+        });
+    };
+    m_changes->list().setContent(tensorChangeList(m_result.comparison, m_result.a, m_result.b),
+                                 m_filter.empty() ? ListModel::Narrow() : narrow);
 }
 
 void TensorComparePane::choose(std::size_t item)

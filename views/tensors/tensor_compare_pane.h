@@ -5,7 +5,7 @@
 #include "model/loader/distribution.h"
 #include "model/loader/tensor_cursor.h"
 #include "views/common/controls.h"
-#include "views/common/table_view.h"
+#include "views/common/list_view.h"
 #include "views/tensors/tensor_changes_form.h"
 
 namespace tensorscope {
@@ -17,8 +17,14 @@ class TensorComparePane : public QWidget {
 public:
     TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, Activity& activity);
 
+    /// Narrows the list. False, with every tensor listed, for a filter on figures that a comparison does not have.
+    bool setFilter(const std::string& filter);
+
 Q_SIGNALS:
     void pairChosen(const QString& name, const std::vector<tensorscope::DistributionSource>& sides);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     struct Result {
@@ -28,11 +34,13 @@ private:
     };
 
     void compare();
+    void listChanges();
     void choose(std::size_t item);
 
     TensorSetPtr m_stored;
     Source m_other;
     Result m_result;
+    std::string m_filter;
     TensorCursor m_difference;
     Label* m_verdict = new Label;
     TensorChangesForm* m_form;

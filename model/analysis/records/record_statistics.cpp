@@ -70,6 +70,15 @@ RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequ
     return statistics;
 }
 
+std::string mostTellingColumn(const RecordStatistics& statistics)
+{
+    const auto score = [](const ColumnStatistics& column) {
+        const bool varies = column.summary.numbers && column.summary.numbers->min < column.summary.numbers->max;
+        return (varies ? 2 : 0) + (column.profile.key.name.ends_with("label") ? 1 : 0);
+    };
+    return std::ranges::max_element(statistics.columns, {}, score)->profile.key.name;
+}
+
 Json statisticsJson(const RecordStatistics& statistics)
 {
     Json columns = Json::array();

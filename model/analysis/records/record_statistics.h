@@ -36,6 +36,9 @@ struct StatisticsRequest {
 
 RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequest& request, Progress& progress);
 
+/// The column to plot before the user has chosen one. There must be some.
+std::string mostTellingColumn(const RecordStatistics& statistics);
+
 Json statisticsJson(const RecordStatistics& statistics);
 
 } // namespace tensorscope

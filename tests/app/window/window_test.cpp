@@ -2,10 +2,20 @@
 #include "tests/support/registry.h"
 #include "views/plots/histogram_plot.h"
 
+#include <clocale>
+
 namespace tensorscope::test {
 
 class WindowTest : public QObject {
     Q_OBJECT
+
+    static void scrollAtRandom(const QWidget& window, Chance& chance)
+    {
+        for (QScrollBar* bar : window.findChildren<QScrollBar*>()) {
+            if (bar->isVisible())
+                bar->setValue(static_cast<int>(chance.between(0, bar->maximum())));
+        }
+    }
 
 private Q_SLOTS:
     void showsEveryKindInEveryTab_data()
@@ -84,6 +94,72 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Changes"), "image/encoded");
     }
 
+    void searchesAComparisonAndReturnsToIt()
+    {
+        Driver user(sample("run"));
+        user.clickRow("Saves", "ckpt-7");
+        user.press("Compare with Previous");
+        VERIFY_CONTAINS(user.text("Histogram"), "\nB,");
+        user.enter("Filter", "conv1/kernel");
+        VERIFY_CONTAINS(user.text("Changes"), "conv1/kernel");
+        QVERIFY(!user.text("Changes").contains("conv2"));
+        user.showTab("Tensors");
+        QVERIFY(!user.text("Histogram").contains("\nB,"));
+        user.showTab("Compare");
+        VERIFY_CONTAINS(user.text("Histogram"), "\nB,");
+    }
+
+    void narrowsAGalleryToRecordsWithPictures()
+    {
+        const Scratch scratch;
+        const RecordSetPtr shapes = openRecords(sample("shapes"), {}, "train");
+        Progress progress;
+        shapes->buildIndex(progress);
+        const Record first = readRecord(*shapes, 0, progress);
+        const std::string picture(first.find("image/encoded")->values.strings().front());
+        const std::string other = example({{"a", Integers{1}}});
+        Driver user(scratch.write("some", framed({other, example({{"p", Strings{picture}}}), other})));
+        user.showTab("Gallery");
+        user.press("Only Records That Have One");
+        VERIFY_CONTAINS(user.text("Filter hits"), "1 of 3");
+    }
+
+    void decodesAsTheUsersOwnMessage()
+    {
+        const Scratch scratch;
+        Driver user(scratch.write("message", "\x1a\x05plain"));
+        user.press("Decode As…");
+        user.press("Use My Own .proto or Descriptor Set…");
+        user.pickFile(scratch.write("own.proto", "syntax = 'proto3'; message Own { string word = 3; }"));
+        user.press("OK");
+        VERIFY_CONTAINS(user.text("Records"), "plain");
+    }
+
+    void readsAndWritesPointsWhereTheLocaleHasCommas()
+    {
+        const Scratch scratch;
+        COMPARE(shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8", scratch.path()).status, 0);
+        const std::string usual = std::setlocale(LC_ALL, nullptr);
+        const auto restore = qScopeGuard([&] {
+            std::setlocale(LC_ALL, usual.c_str());
+            QLocale::setDefault(QLocale::system());
+        });
+        qputenv("LOCPATH", scratch.path().c_str());
+        std::setlocale(LC_ALL, "de_DE.UTF-8");
+        qunsetenv("LOCPATH");
+        QLocale::setDefault(QLocale(QLocale::German));
+        COMPARE(std::localeconv()->decimal_point, std::string(","));
+
+        Driver user(fixture("table-plain"), {.name = "score", .filter = "score > 0.3 and score < 1.2"});
+        COMPARE(user.rowCount("Records"), 3);
+        VERIFY_CONTAINS(user.text("Histogram"), "score,0.5,");
+        user.trigger({"File", "Export"});
+        VERIFY_CONTAINS(user.text("Preview"), "row 3,0.75,");
+        user.press("Close");
+        user.open(sample("run"));
+        VERIFY_CONTAINS(user.text("Curves"), ",0.");
+    }
+
     void savesAPlotAndEveryHistogram()
     {
         const Scratch scratch;
@@ -158,14 +234,23 @@ private Q_SLOTS:
     void reloadsAndFollowsAFileThatGrows()
     {
         const Scratch scratch;
-        const std::string record = framed({example({{"a", Integers{1}}})});
-        Driver user(scratch.write("growing", record));
+        const std::string record = framed({example({{"grade", Integers{1}}})});
+        Driver user(scratch.write("growing", record), {.name = "grade"});
+        user.trigger({"Data", "grade", "Load Label Names"});
+        user.pickFile(scratch.write("labels.txt", "zero\none"));
         scratch.write("growing", record + record);
         QTRY_VERIFY_WITH_TIMEOUT(user.find("Notice"), 20'000);
         user.press("Follow");
         COMPARE(user.rowCount("Records"), 2);
         scratch.write("growing", record + record + record);
         QTRY_VERIFY_WITH_TIMEOUT(user.text("Status").startsWith("3 records"), 20'000);
+        VERIFY_CONTAINS(user.text("Records"), "one (1)");
+
+        user.trigger({"File", "Export"});
+        scratch.write("growing", record + record + record + record);
+        QTest::qWait(2500);
+        user.press("Close");
+        QTRY_VERIFY_WITH_TIMEOUT(user.text("Status").startsWith("4 records"), 20'000);
     }
 
     void refusesToExportOverItsInput()
@@ -187,7 +272,7 @@ private Q_SLOTS:
     {
         Driver user;
         Chance chance(1);
-        for (int step = 0; step < 200; ++step) {
+        for (int step = 0; step < 400; ++step) {
             Page* page = user.window().currentPage();
             if (!page || chance.oneIn(5))
                 user.window().open({asText(chance.pick({sample("shapes"), sample("run"), fixture("clips"),
@@ -198,6 +283,12 @@ private Q_SLOTS:
                 user.window().activity().stopTitledJobs();
             else if (chance.oneIn(8))
                 page->resume();
+            else if (chance.oneIn(5))
+                page->goTo({.filter = chance.pick<std::string>({"", "row() % 3 == 0", "id > 50", "nan > 0", "("})});
+            else if (chance.oneIn(12))
+                page->compareWith(page->source());
+            else if (chance.oneIn(4))
+                scrollAtRandom(user.window(), chance);
             else if (const auto parts = page->parts(); !parts.empty() && chance.oneIn(2))
                 page->select(parts[chance.below(parts.size())].second);
             else

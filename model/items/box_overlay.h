@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/analysis/content/boxes.h"
+#include "model/analysis/content/picture.h"
+
+namespace tensorscope {
+
+/// Draws masks, boxes and class names over a picture.
+void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints,
+               qreal scale);
+
+} // namespace tensorscope

@@ -1,0 +1,53 @@
+#include "views/dialogs/form_dialog.h"
+#include "views/dialogs/record_dialogs.h"
+
+#include <QCheckBox>
+
+namespace tensorscope {
+
+void askForBoxColumns(QWidget* parent, RecordSession& session)
+{
+    auto* dialog = new FormDialog(parent, QObject::tr("Boxes"));
+    const BoxColumns current = session.boxes().value_or(BoxColumns());
+    const std::vector<std::string> names = session.columns();
+    const auto addChoice = [&](const QString& title, const std::string& chosen) {
+        QComboBox* choice = comboBox(title);
+        choice->addItem(QObject::tr("none"));
+        for (const std::string& name : names) {
+            choice->addItem(shown(name, 100));
+            if (name == chosen)
+                choice->setCurrentIndex(choice->count() - 1);
+        }
+        dialog->form().addRow(title, choice);
+        return choice;
+    };
+    dialog->form().addRow(
+        paragraph(QObject::tr("Name one column that holds groups of four numbers, or four columns side by side.")));
+    std::vector<QComboBox*> coordinates;
+    for (std::size_t i = 0; i < 4; ++i)
+        coordinates.push_back(addChoice(QObject::tr("Coordinates %1").arg(i + 1),
+                                        i < current.coordinates.size() ? current.coordinates[i] : ""));
+    QComboBox* order =
+        comboBox(QObject::tr("Order"), {"ymin, xmin, ymax, xmax", "xmin, ymin, xmax, ymax", "x, y, width, height"});
+    order->setCurrentIndex(static_cast<int>(current.order));
+    auto* inPixels = new QCheckBox(QObject::tr("In pixels, not fractions of the picture"));
+    inPixels->setChecked(current.inPixels);
+    dialog->form().addRow(QObject::tr("Order"), order);
+    dialog->form().addRow(QString(), inPixels);
+    QComboBox* labels = addChoice(QObject::tr("Classes"), current.labels);
+    dialog->ask([=, &session] {
+        BoxColumns boxes{.order = static_cast<BoxColumns::Order>(order->currentIndex()),
+                         .inPixels = inPixels->isChecked(),
+                         .masks = current.masks};
+        for (const QComboBox* choice : coordinates) {
+            if (choice->currentIndex() > 0)
+                boxes.coordinates.push_back(names[choice->currentIndex() - 1]);
+        }
+        if (boxes.coordinates.size() == 2 || boxes.coordinates.size() == 3)
+            throw Error("Name one column of coordinates, or four.");
+        boxes.labels = labels->currentIndex() > 0 ? names[labels->currentIndex() - 1] : "";
+        session.setBoxes(boxes.coordinates.empty() ? std::nullopt : std::optional(boxes));
+    });
+}
+
+} // namespace tensorscope
