@@ -10,8 +10,7 @@ function(tensorscope_tests program)
     foreach(file ${tests_FILES})
         cmake_path(GET file STEM name)
         add_test(NAME ${name} COMMAND ${program} ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 600
-            ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/lsan.supp")
+        set_tests_properties(${name} PROPERTIES TIMEOUT 900)
     endforeach()
 endfunction()
 
@@ -40,4 +39,7 @@ add_test(NAME manual_examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/manual
 
 if(TENSORSCOPE_FUZZERS)
     add_subdirectory(fuzz)
+endif()
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    add_subdirectory(sanitizers)
 endif()

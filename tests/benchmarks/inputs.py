@@ -59,6 +59,14 @@ def table(path):
 
 
 @maker
+def tables(path):
+    """4 GB in ten shards, each a link to the table."""
+    path.mkdir()
+    for shard in range(10):
+        (path / f"table-{shard:05}-of-00010").hardlink_to(path_of(path.parent, "table"))
+
+
+@maker
 def table_gzip(path):
     with open(path_of(path.parent, "table"), "rb") as plain, gzip.open(path, "wb", 6) as packed:
         shutil.copyfileobj(plain, packed)

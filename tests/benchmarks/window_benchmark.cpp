@@ -33,9 +33,45 @@ bool showsRows(test::Driver& user, const QString& name)
     return view && !view->model()->index(0, 1).data().toString().isEmpty();
 }
 
+bool isIdle(test::Driver& user)
+{
+    return user.window().activity().isIdle();
+}
+
+void timeClosing(const std::string& name, test::Driver& user)
+{
+    timed(
+        name + ": close", [&] { QTest::keyClick(&user.window(), Qt::Key_W, Qt::ControlModifier); },
+        [&] { return !user.window().currentPage(); });
+}
+
+/// What a process of its own does, for timeStart().
+void paintFirstRows(const QString& path)
+{
+    MainWindow window;
+    window.open({path});
+    window.show();
+    const auto hasRows = [](const TableView* view) {
+        return view->isVisible() && !view->model()->index(0, 1).data().isNull();
+    };
+    while (std::ranges::none_of(window.findChildren<TableView*>(), hasRows))
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    window.repaint();
+    std::_Exit(0);
+}
+
+void timeStart(const Path& path)
+{
+    QElapsedTimer clock;
+    clock.start();
+    QProcess::execute(QCoreApplication::applicationFilePath(), {"--first-rows", test::asText(path)});
+    fmt::print("| {}: start the program, to first rows painted | {} ms | |\n", path.filename().string(),
+               clock.elapsed());
+}
+
 void timeBrowsing(test::Driver& user)
 {
-    const auto isIdle = [&] { return user.window().activity().isIdle(); };
+    const auto atRest = [&] { return isIdle(user); };
     const auto paint = [&] { user.window().repaint(); };
     timed(
         "table: select all",
@@ -43,65 +79,82 @@ void timeBrowsing(test::Driver& user)
             user.get<QTableView>("Records").selectAll();
             paint();
         },
-        isIdle);
+        atRest);
     timed(
         "table: filter",
         [&] {
             user.window().currentPage()->goTo({.filter = "dense_1 > 0"});
             paint();
         },
-        isIdle);
+        atRest);
     QMenu menu;
     user.window().currentPage()->addMenuEntries(&menu, "dense_1");
     for (QAction* action : menu.findChildren<QAction*>()) {
         if (action->text() == "Greatest First")
-            timed("table: sort the hits", [action] { action->trigger(); }, isIdle);
+            timed("table: sort the hits", [action] { action->trigger(); }, atRest);
     }
+}
+
+void timeGallery(test::Driver& user)
+{
+    user.showTab("Gallery");
+    QScrollBar& bar = *user.get<QTableView>("Gallery").verticalScrollBar();
+    int steps = 0;
+    QTimer wheel;
+    wheel.callOnTimeout([&] { ++steps < 120 ? bar.setValue(bar.value() + 150) : wheel.stop(); });
+    timed(
+        "pictures: scroll the gallery for 2 s", [&] { wheel.start(16); },
+        [&] { return !wheel.isActive() && isIdle(user); });
 }
 
 void timeRecords(const Path& path)
 {
     const std::string name = path.filename();
-    for (const std::string visit : {"", ", opened again"}) {
-        test::Driver user;
-        const auto isIdle = [&] { return user.window().activity().isIdle(); };
-        timed(
-            name + visit + ": first rows", [&] { user.window().open({test::asText(path)}); },
-            [&] { return showsRows(user, "Records"); });
-        timed(
-            name + visit + ": all counted", [] {},
-            [&] { return !user.window().currentPage()->status().contains("so far"); });
-        if (!visit.empty())
-            return timed(name + ": cancel", [&] { user.window().activity().stopTitledJobs(); }, isIdle);
-        timed(name + ": statistics and checks", [] {}, isIdle);
-        const QString last =
-            QString::number(std::stoull(user.window().currentPage()->status().remove(',').toStdString()) * 9 / 10);
-        const auto goThere = [&] {
-            user.get<QLineEdit>("Go to record").setText(last);
-            QTest::keyClick(&user.get("Go to record"), Qt::Key_Return);
-        };
-        timed(name + ": go to a far record", goThere,
-              [&] { return isIdle() && user.text("Record title").remove(',').contains(last); });
-        if (name == "table")
-            timeBrowsing(user);
-    }
+    test::Driver user;
+    const auto isCounted = [&] {
+        return user.window().currentPage() && !user.window().currentPage()->status().contains("so far");
+    };
+    const auto atRest = [&] { return isIdle(user); };
+    const auto open = [&] { user.window().open({test::asText(path)}); };
+    timed(name + ": open and count", open, isCounted);
+    timed(name + ": statistics and checks", [] {}, atRest);
+    const QString last =
+        QString::number(std::stoull(user.window().currentPage()->status().remove(',').toStdString()) * 9 / 10);
+    const auto goThere = [&] {
+        user.get<QLineEdit>("Go to record").setText(last);
+        QTest::keyClick(&user.get("Go to record"), Qt::Key_Return);
+    };
+    timed(name + ": go to a far record", goThere,
+          [&] { return atRest() && user.text("Record title").remove(',').contains(last); });
+    if (name == "table")
+        timeBrowsing(user);
+    if (name == "pictures")
+        timeGallery(user);
+    timeClosing(name, user);
+    timed(name + ": open and count again", open, isCounted);
+    QElapsedTimer clock;
+    clock.start();
+    user.window().activity().stopTitledJobs();
+    Job::waitForAll();
+    fmt::print("| {}: cancel, until every thread has stopped | {} ms | |\n", name, clock.elapsed());
 }
 
 void timeTensors(const Path& path)
 {
     const std::string name = path.filename();
     test::Driver user;
-    const auto isIdle = [&] { return user.window().activity().isIdle(); };
+    const auto atRest = [&] { return isIdle(user); };
     timed(
         name + ": list", [&] { user.window().open({test::asText(path)}); }, [&] { return showsRows(user, "Tensors"); });
-    timed(name + ": statistics and checks", [] {}, isIdle);
+    timed(name + ": statistics and checks", [] {}, atRest);
     timed(
         name + ": heatmap",
         [&] {
             user.window().currentPage()->goTo({.view = "heatmap"});
             QCoreApplication::processEvents();
         },
-        isIdle);
+        atRest);
+    timeClosing(name, user);
 }
 
 } // namespace
@@ -110,9 +163,13 @@ int main(int argc, char** argv)
 {
     prepareProcess();
     const QApplication application(argc, argv);
+    if (argc == 3)
+        paintFirstRows(argv[2]);
     const Path folder = argc > 1 ? argv[1] : ".";
     fmt::print("| In the window | Wait | Longest stall |\n|---|--:|--:|\n");
-    for (const char* name : {"table", "table_gzip", "pictures"})
+    for (const char* name : {"table", "table_gzip", "pictures", "tables", "model_a"})
+        timeStart(folder / name);
+    for (const char* name : {"table", "table_gzip", "pictures", "tables"})
         timeRecords(folder / name);
     for (const char* name : {"model_a", "many_tensors"})
         timeTensors(folder / name);

@@ -1,12 +1,16 @@
 // Puts each input in the place of one file, or of one piece of text, and then uses the data as a user would.
 // tests/fuzz/run names the place through the environment.
 #include "model/analysis/checks/record_checks.h"
+#include "model/analysis/content/token_text.h"
 #include "model/analysis/records/record_statistics.h"
+#include "model/export/export_preview.h"
 #include "model/formats/id_names.h"
-#include "model/io/process.h"
 #include "model/io/wire.h"
 #include "model/query/filter/filter.h"
+#include "model/query/tensor_selection.h"
 #include "tests/support/files.h"
+
+#include <absl/strings/str_split.h>
 
 #include <fstream>
 
@@ -38,7 +42,8 @@ void useRecords(const RecordSetPtr& records)
     records->buildIndex(progress);
     test::linesOf(*records);
     statisticsJson(summariseRecords(*records, {}, progress));
-    checkRecords(records, {}, progress);
+    checkRecords(records, {.hints = records->info().hints}, progress);
+    recordsForClipboard(*records, progress);
 }
 
 void useTensors(const TensorSet& tensors)
@@ -49,28 +54,41 @@ void useTensors(const TensorSet& tensors)
     }
 }
 
+/// The content of the file: the input under true checksums, where the form has any.
+std::string contentFor(const std::string& form, const std::string& input)
+{
+    if (form == "frames")
+        return test::framed(absl::StrSplit(input, "<frame>"));
+    return form == "table" ? withBlockChecksum(input) : input;
+}
+
 void use(const std::string& input)
 {
     static const std::string form = setting("FUZZ_FORM");
     static const Path file = setting("FUZZ_FILE");
     static const Path opened = setting("FUZZ_OPEN");
+    Progress progress;
+    std::ofstream(file, std::ios::binary) << contentFor(form, input);
+
     if (form == "filter") {
         static const RecordSetPtr records = test::openRecords(opened);
         test::linesOf(*filterRecords(records, Filter(input)));
-        return;
-    }
-    std::ofstream(file, std::ios::binary) << (form == "record"  ? test::framed({input})
-                                              : form == "table" ? withBlockChecksum(input)
-                                                                : input);
-    if (form == "names") {
-        readIdNames(file, IdNames::Use::Vocabulary);
-        return;
-    }
-    const DataSet data = test::openPath(opened);
-    if (const auto* records = std::get_if<RecordSetPtr>(&data))
+    } else if (form == "slice") {
+        static const TensorSetPtr tensors = test::openTensors(opened);
+        useTensors(*selectTensors(tensors, {.patterns = {"grid"}, .slice = input}, progress));
+    } else if (form == "names") {
+        const test::Integers ids = {0, 1, 7, -1};
+        tokenText(valuesOf<std::int64_t>(DType::Int64, ids), *readIdNames(file, IdNames::Use::Vocabulary));
+    } else if (form == "parser") {
+        const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(file));
+        checkRecords(test::openRecords(opened), {.schema = schema}, progress);
+    } else if (form == "proto") {
+        useRecords(test::openRecords(opened, {"M", {file}}));
+    } else if (const DataSet data = test::openPath(opened); const auto* records = std::get_if<RecordSetPtr>(&data)) {
         useRecords(*records);
-    else
+    } else {
         useTensors(*std::get<TensorSetPtr>(data));
+    }
 }
 
 } // namespace
