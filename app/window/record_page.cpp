@@ -147,6 +147,8 @@ std::vector<std::pair<QString, std::string>> RecordPage::parts() const
 
 std::function<void(Page&)> RecordPage::handOver() const
 {
+    if (m_session.columns().empty())
+        return Page::handOver();
     return [reading = m_session.reading()](Page& page) {
         if (auto* records = qobject_cast<RecordPage*>(&page))
             records->m_session.adopt(reading);

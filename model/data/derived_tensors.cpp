@@ -88,8 +88,7 @@ public:
         : m_a(std::move(a)), m_b(std::move(b)), m_inA(inA), m_inB(inB)
     {
         const TensorInfo& tensor = m_a->tensor(inA);
-        m_info.tensors.push_back(
-            {"A − B of " + tensor.label(), DType::Float64, tensor.shape, tensor.items() * sizeof(double)});
+        m_info.tensors.push_back({"A − B", DType::Float64, tensor.shape, tensor.items() * sizeof(double)});
     }
 
     const TensorSetInfo& info() const override { return m_info; }

@@ -33,7 +33,6 @@ void fillFeature(tensorflow::Feature& feature, Values values, const std::string&
             noteLoss("it is written bit for bit as int64");
     } else if (isNumeric(values.dtype)) {
         const bool isComplex = kindOf(values.dtype) == Kind::Complex;
-
         fillList<float>(values.asRealParts(), *feature.mutable_float_list()->mutable_value());
         if (widthOf(values.dtype) > 4)
             noteLoss(isComplex ? "it is written as pairs of float32" : "it is rounded to float32");

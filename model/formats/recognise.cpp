@@ -211,8 +211,14 @@ std::string argumentsFor(const Source& child, const Source& folder)
         words.push_back(shellQuoted(file.native()));
         stem = {stem.begin(), std::ranges::mismatch(stem, file.native()).in1};
     }
-    return words.size() > 2 && !stem.ends_with('/') ? shellQuoted(stem) + "*"
-                                                    : fmt::format("{}", fmt::join(words, " "));
+    const auto wouldMatchToo = [&](const Source& other) {
+        const auto matches = [stem](const Path& path) { return path.native().starts_with(stem); };
+        const auto isNamedSo = [&](const Source& each) { return matches(each.paths.front()); };
+        return &other != &child && (isNamedSo(other) || std::ranges::any_of(other.files, matches) ||
+                                    std::ranges::any_of(other.children, isNamedSo));
+    };
+    const bool isPatternExact = !stem.ends_with('/') && std::ranges::none_of(folder.children, wouldMatchToo);
+    return words.size() > 2 && isPatternExact ? shellQuoted(stem) + "*" : fmt::format("{}", fmt::join(words, " "));
 }
 
 const Source& chooseSplit(const Source& source, const std::string& split)

@@ -33,7 +33,7 @@ void prepareProcess()
     std::signal(SIGPIPE, SIG_IGN);
 }
 
-void yieldToOtherThreads()
+void lowerThreadPriority()
 {
     constexpr int politeness = 5; // Enough to matter, yet not so much that a busy machine would starve the thread.
     static const int usual = ::getpriority(PRIO_PROCESS, ::getpid());

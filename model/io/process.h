@@ -8,7 +8,7 @@ namespace tensorscope {
 void prepareProcess();
 
 /// Lets the other threads of this program go before the calling one, and before those that it starts.
-void yieldToOtherThreads();
+void lowerThreadPriority();
 
 /// Makes Ctrl-C and termination cancel `progress`, so that work can clean up after itself.
 void cancelOnInterrupt(Progress& progress);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QObject>
+#include <QTimer>
 
 #include <algorithm>
 
@@ -14,38 +14,31 @@ class RowWindow : public QObject {
 public:
     static constexpr std::uint64_t capacity = 1'000'000;
 
+    RowWindow();
+
     std::uint64_t base() const { return m_base; }
     std::uint64_t total() const { return m_total; }
-    int size() const { return static_cast<int>(std::min(capacity, m_total - m_base)); }
+    int size() const { return static_cast<int>(m_size); }
 
-    void reset(std::uint64_t total)
-    {
-        m_base = 0;
-        m_total = total;
-        Q_EMIT moved();
-    }
-
-    void grow(std::uint64_t total)
-    {
-        m_total = total;
-        Q_EMIT grown();
-    }
-
+    void reset(std::uint64_t total);
+    /// size() follows in steps, between which the views get their turn.
+    void grow(std::uint64_t total);
     /// Moves, if it must, to hold a position below total(), and returns that position's row.
-    int reveal(std::uint64_t position)
-    {
-        if (const std::uint64_t base = position / capacity * capacity; std::exchange(m_base, base) != base)
-            Q_EMIT moved();
-        return static_cast<int>(position - m_base);
-    }
+    int reveal(std::uint64_t position);
 
 Q_SIGNALS:
     void moved();
     void grown();
 
 private:
+    std::uint64_t fullSize() const { return std::min(capacity, m_total - m_base); }
+    void moveTo(std::uint64_t base);
+    void growTo(std::uint64_t size);
+
     std::uint64_t m_base = 0;
     std::uint64_t m_total = 0;
+    std::uint64_t m_size = 0;
+    QTimer m_nextStep;
 };
 
 } // namespace tensorscope

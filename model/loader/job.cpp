@@ -22,7 +22,7 @@ QThreadPool& jobThreads()
 void runInBackground(std::function<void()> work)
 {
     jobThreads().start([work = std::move(work)] {
-        yieldToOtherThreads();
+        lowerThreadPriority();
         work();
     });
 }

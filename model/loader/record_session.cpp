@@ -44,7 +44,28 @@ void RecordSession::adopt(Reading reading)
     if ((m_areBoxesChosen = reading.areBoxesChosen))
         m_boxes = std::move(reading.boxes);
     m_sortKey = std::move(reading.sortKey);
-    applyDecodings();
+
+    std::vector<std::string> named;
+    std::ranges::transform(m_selection.names, std::back_inserter(named), &NameFile::column);
+    for (const Decoding& decoding : m_selection.decodings) {
+        named.push_back(decoding.column);
+        std::ranges::copy(decoding.sizeColumns(), std::back_inserter(named));
+    }
+    const auto areAllThere = [records = m_stored, named](Job::Context& job) {
+        try {
+            requireColumns(*records, named, job.progress);
+        } catch (const Error&) {
+            return false;
+        }
+        return true;
+    };
+    m_decodingJob.start(areAllThere, [this](bool isSameData) {
+        if (!isSameData) { // The files have been written anew, with other columns.
+            m_selection.decodings.clear();
+            m_selection.names.clear();
+        }
+        applyDecodings();
+    });
 }
 
 void RecordSession::startIndexing()

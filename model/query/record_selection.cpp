@@ -136,8 +136,11 @@ RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& s
     requireColumns(*records, named, progress);
 
     RecordSetPtr selected = decodeColumns(records, selection.decodings);
+    std::map<std::string_view, const Decoding*> latest;
     for (const Decoding& decoding : selection.decodings)
-        requireSomeFit(*records, decoding, progress);
+        latest[decoding.column] = &decoding;
+    for (const auto& [column, decoding] : latest)
+        requireSomeFit(*records, *decoding, progress);
     if (filter) {
         if (filter->usesFindings())
             filter->bind(findings ? *findings : checkRecords(selected, {.hints = info.hints}, progress).findings);

@@ -132,6 +132,7 @@ void timeRecords(const Path& path)
         timeGallery(user);
     timeClosing(name, user);
     timed(name + ": open and count again", open, isCounted);
+    QTest::qWait(80); // Well into the statistics.
     QElapsedTimer clock;
     clock.start();
     user.window().activity().stopTitledJobs();

@@ -13,7 +13,7 @@ Pager::Pager(RowWindow& window, const QString& noun)
                                       [&window] { window.reveal(window.base() + RowWindow::capacity); });
     setLayout(row({back, label, forward}, 0));
     const auto refresh = [=, this, &window] {
-        const std::uint64_t end = window.base() + window.size();
+        const std::uint64_t end = std::min(window.base() + RowWindow::capacity, window.total());
         setHidden(window.total() <= RowWindow::capacity);
         label->setText(tr("%1 %2 to %3").arg(noun, qs(grouped(window.base())), qs(grouped(end - 1))));
         back->setEnabled(window.base() > 0);

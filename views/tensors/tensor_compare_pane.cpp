@@ -11,7 +11,7 @@ namespace tensorscope {
 TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, Activity& activity)
     : m_stored(std::move(a)), m_other(std::move(b)), m_difference(activity),
       m_form(new TensorChangesForm(m_stored->info())), m_changes(new ListView(tr("Changes"), activity)),
-      m_job(activity, tr("Comparing"))
+      m_heatmap(new HeatmapPane(m_difference)), m_job(activity, tr("Comparing"))
 {
     QToolButton* options =
         toolButton(tr("Change A First"), {}, this, [this] { m_form->setVisible(m_form->isHidden()); });
@@ -21,7 +21,7 @@ TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Sou
     m_verdict->setAccessibleName(tr("Comparison verdict"));
     auto* splitter = new QSplitter;
     splitter->addWidget(m_changes);
-    splitter->addWidget(new HeatmapPane(m_difference));
+    splitter->addWidget(m_heatmap);
     splitter->setSizes({1150, 850});
     stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretched{m_verdict},
                       options}),
@@ -54,12 +54,12 @@ void TensorComparePane::compare()
                                    : tr(" Left out for damage: %1").arg(shown(comparison.problems.front().text()));
         m_verdict->show(qs(comparison.verdict()) + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
         listChanges();
-        // Counters change most of all, and have nothing to draw.
-        const auto isDrawn = [this](const TensorChange& change) {
-            return change.status != Change::Same && change.distance &&
-                   m_result.a->tensor(change.inA.value_or(0)).items() > 1;
+        // Counters and optimizer state change most, but a matrix of weights says more.
+        const auto isTelling = [this](const TensorChange& change) {
+            const TensorInfo* tensor = change.inA ? &m_result.a->tensor(*change.inA) : nullptr;
+            return change.status != Change::Same && tensor && tensor->role == Role::Weight && tensor->shape.size() > 1;
         };
-        const auto first = std::ranges::find_if(comparison.tensors, isDrawn);
+        const auto first = std::ranges::find_if(comparison.tensors, isTelling);
         m_changes->showItem(first == comparison.tensors.end() ? 0 : first - comparison.tensors.begin());
         m_changes->chooseAgain();
     });
@@ -108,6 +108,7 @@ void TensorComparePane::choose(std::size_t item)
     m_difference.setTensor(change.distance && change.inA && change.inB
                                ? tensorDifference(m_result.a, *change.inA, m_result.b, *change.inB)
                                : nullptr);
+    m_heatmap->setVisible(m_difference.hasTensor()); // Without it there is room for the note that says why.
     Q_EMIT pairChosen(shown(change.inA ? m_result.a->tensor(*change.inA).label() : change.name, 200), sides);
 }
 

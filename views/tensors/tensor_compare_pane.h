@@ -45,6 +45,7 @@ private:
     Label* m_verdict = new Label;
     TensorChangesForm* m_form;
     ListView* m_changes;
+    QWidget* m_heatmap;
     Job m_job;
 };
 

@@ -10,6 +10,8 @@
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
 
+#include <numeric>
+
 namespace tensorscope {
 namespace {
 
@@ -96,6 +98,15 @@ std::optional<Array> decodeCell(const Decoding& decoding, const Array& cell, con
     return converted;
 }
 
+Batch rowsOf(const Batch& batch, Row first, Row end)
+{
+    std::vector<Row> rows(end - first);
+    std::iota(rows.begin(), rows.end(), first);
+    Batch part = batch.take(rows);
+    part.problems = batch.problems;
+    return part;
+}
+
 class DecodedRecordSet final : public RecordView {
 public:
     DecodedRecordSet(RecordSetPtr source, std::vector<Decoding> decodings)
@@ -107,18 +118,30 @@ public:
               const std::function<void(const Batch&)>& visit, Progress& progress) const override
     {
         RecordView::read(
-            numbers, needed(columns), [&](const Batch& batch) { decodeInParts(batch, columns, visit); }, progress);
+            numbers, needed(columns),
+            [&](const Batch& batch) {
+                for (Row row = 0; row < batch.size();)
+                    visit(decodeSome(batch, row, columns));
+            },
+            progress);
     }
 
     ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
     {
         ScanRequest wider = request;
         wider.columns = needed(request.columns);
-        const auto workOnParts = [&](const Batch& batch) {
-            std::vector<InOrder> rests;
-            decodeInParts(batch, request.columns, [&](const Batch& part) { rests.push_back(work(part)); });
-            return [rests = std::move(rests)] {
-                return std::ranges::all_of(rests, [](const InOrder& rest) { return !rest || rest(); });
+        const auto workOnParts = [&](const Batch& batch) -> InOrder {
+            Row row = 0;
+            InOrder first = work(decodeSome(batch, row, request.columns));
+            if (row == batch.size())
+                return first;
+            // The other parts go one at a time, so that neither they nor what is made of them piles up.
+            return [&, next = std::move(first), rest = rowsOf(batch, row, batch.size())]() mutable {
+                for (Row restRow = 0; !next || next(); next = work(decodeSome(rest, restRow, request.columns))) {
+                    if (restRow == rest.size())
+                        return true;
+                }
+                return false;
             };
         };
         return RecordView::scan(wider, workOnParts, progress);
@@ -135,44 +158,40 @@ private:
         return columns.with(sizes);
     }
 
-    /// A few bytes can stand for a huge array, so a batch is handed on in parts of about the usual size.
-    void decodeInParts(const Batch& source, const ColumnChoice& columns,
-                       const std::function<void(const Batch&)>& visit) const
+    /// Decodes from `row` on, and moves that to where it stopped: a few bytes can stand for a huge array.
+    Batch decodeSome(const Batch& source, Row& row, const ColumnChoice& columns) const
     {
         std::vector<Batch> stored;
         for (const Decoding& decoding : m_decodings)
             stored.push_back(source.only(decoding.column));
-        Row row = 0;
-        do {
-            std::map<std::pair<std::string_view, DType>, std::shared_ptr<Column>> results;
-            std::vector<std::shared_ptr<const void>> owners;
-            std::vector<Row> rows;
-            for (std::size_t bytes = 0; row < source.size() && bytes <= maxExpandedBytes; rows.push_back(row++)) {
-                for (std::size_t i = 0; i < stored.size(); ++i) {
-                    const std::string& name = m_decodings[i].column;
-                    const std::optional<Array> own = stored[i].cell(name, row);
-                    if (!own)
-                        continue;
-                    const Array cell = decodeCell(m_decodings[i], *own, source, row).value_or(*own);
-                    std::shared_ptr<Column>& column = results[{name, cell.dtype()}];
-                    if (!column)
-                        column = std::make_shared<Column>(ColumnKey{name, cell.dtype()});
-                    column->addCell(static_cast<Row>(rows.size()), cell);
-                    bytes += cell.values.bytes().size();
-                    if (!isNumeric(cell.dtype()))
-                        owners.push_back(cell.owner);
-                }
+        std::map<std::pair<std::string_view, DType>, std::shared_ptr<Column>> results;
+        std::vector<std::shared_ptr<const void>> owners;
+        const Row first = row;
+        for (std::size_t bytes = 0; row < source.size() && bytes <= maxExpandedBytes; ++row) {
+            for (std::size_t i = 0; i < stored.size(); ++i) {
+                const std::string& name = m_decodings[i].column;
+                const std::optional<Array> own = stored[i].cell(name, row);
+                if (!own)
+                    continue;
+                const Array cell = decodeCell(m_decodings[i], *own, source, row).value_or(*own);
+                std::shared_ptr<Column>& column = results[{name, cell.dtype()}];
+                if (!column)
+                    column = std::make_shared<Column>(ColumnKey{name, cell.dtype()});
+                column->addCell(row - first, cell);
+                bytes += cell.values.bytes().size();
+                if (!isNumeric(cell.dtype()))
+                    owners.push_back(cell.owner);
             }
-            Batch part = source.take(rows);
-            part.problems = source.problems;
-            std::erase_if(part.columns, [this](const auto& column) {
-                return std::ranges::count(m_decodings, column->name(), &Decoding::column) > 0;
-            });
-            for (const auto& [key, column] : results)
-                part.columns.push_back(column);
-            columns.applyTo(part);
-            visit(part);
-        } while (row < source.size());
+        }
+        Batch part = rowsOf(source, first, row);
+        std::ranges::move(owners, std::back_inserter(part.owners));
+        std::erase_if(part.columns, [this](const auto& column) {
+            return std::ranges::count(m_decodings, column->name(), &Decoding::column) > 0;
+        });
+        for (const auto& [key, column] : results)
+            part.columns.push_back(column);
+        columns.applyTo(part);
+        return part;
     }
 
     std::vector<Decoding> m_decodings;
@@ -250,8 +269,10 @@ void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress&
     stored.scan({.columns = ColumnChoice::only({decoding.column}).with(decoding.sizeColumns())}, work, progress);
     if (hasBytes && !fits)
         throw Error("--decode {}: no value of the column {}.", decoding.text(),
-                    decoding.dtype ? "has that size"
-                                   : "is a serialized tensor, or each would fill more than the limit of 256 MiB");
+                    decoding.dtype
+                        ? "has that size"
+                        : fmt::format("is a serialized tensor, or each would fill more than the limit of {} MiB",
+                                      maxFilledBytes / MiB));
 }
 
 std::vector<Decoding> evidentDecodings(const RecordSet& records, Progress& progress)

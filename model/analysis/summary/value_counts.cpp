@@ -218,7 +218,7 @@ CountFigures ValueCounts::figures(DType dtype, const SummaryOptions& options) co
     const auto commonestFirst = [](const auto& a, const auto& b) {
         if (a.first.count != b.first.count)
             return a.first.count > b.first.count;
-        return a.second ? a.second->start < b.second->start
+        return a.second ? std::tie(a.second->start, a.second->size) < std::tie(b.second->start, b.second->size)
                         : static_cast<std::int64_t>(a.first.key) < static_cast<std::int64_t>(b.first.key);
     };
     const auto shown = static_cast<std::ptrdiff_t>(std::min(all.size(), options.commonest));

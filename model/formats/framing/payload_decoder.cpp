@@ -32,6 +32,7 @@ void PayloadDecoder::endBatch(Batch& batch) const
         if (each->cellCount() > 0)
             batch.columns.push_back(each);
     }
+    batch.owners.insert(batch.owners.end(), m_owners.begin(), m_owners.end());
 }
 
 bool PayloadDecoder::decode(Row /*row*/, const RecordOrigin& /*origin*/, std::span<const std::string_view> /*frames*/)

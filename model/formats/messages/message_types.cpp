@@ -10,6 +10,7 @@
 #include "proto/example.pb.h"
 #include "proto/snapshot.pb.h"
 
+#include <absl/strings/match.h>
 #include <google/protobuf/compiler/importer.h>
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
@@ -83,7 +84,7 @@ public:
         std::vector<std::pair<Path, std::string>> names;
         for (const Path& path : definitions) {
             pb::FileDescriptorSet set;
-            if (path.extension() == ".proto") {
+            if (absl::EndsWithIgnoreCase(path.native(), ".proto")) {
                 m_sources.addRootsOf(File(path).path());
                 names.emplace_back(path, path.filename());
             } else if (!parseMessage(File(path).readAll().view(), set) || set.file().empty()) {

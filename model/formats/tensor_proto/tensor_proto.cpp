@@ -67,7 +67,8 @@ void fillTo(Buffer& items, std::uint64_t count, std::size_t width)
 {
     const std::size_t given = items.size() / width * width;
     if (count * width > std::max<std::uint64_t>(given, maxFilledBytes))
-        throw PastLimit("a tensor repeats one value over {}, past the limit of 256 MiB", humanSize(count * width));
+        throw PastLimit("a tensor repeats one value over {}, past the limit of {} MiB", humanSize(count * width),
+                        maxFilledBytes / MiB);
     items.resize(count * width);
     if (given == 0)
         std::fill_n(items.data(), items.size(), '\0');

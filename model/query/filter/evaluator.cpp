@@ -1,6 +1,6 @@
 #include "model/query/filter/evaluator.h"
 
-#include "model/query/filter/item_test.h"
+#include "model/query/filter/item_comparison.h"
 
 #include <re2/re2.h>
 
@@ -218,7 +218,6 @@ private:
 
     bool compare(Op op, const Expression& leftNode, const List& left, const Expression& rightNode)
     {
-
         const List right = valueOf(rightNode);
         if (left.hasStrings() && right.hasStrings())
             return anyPair(left, right, [&](std::size_t i, std::size_t j) {

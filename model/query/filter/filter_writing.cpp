@@ -2,7 +2,7 @@
 
 #include "model/analysis/checks/finding.h"
 #include "model/data/notation.h"
-#include "model/query/filter/item_test.h"
+#include "model/query/filter/item_comparison.h"
 
 #include <cmath>
 

@@ -232,6 +232,8 @@ class Usage(Case):
         counts = [subprocess.check_output(["sh", "-c", f'"$0" count {line}', self.program], cwd=self.folder)
                   for line in self.messages.splitlines()[1:]]
         self.assertEqual(list(map(int, counts)), [self.count(FIXTURES / "dtypes"), 300, 100])
+        self.write("my [runs]/part-w.npy", (FIXTURES / "fortran.npy").read_bytes())
+        self.assert_refused(["count", "my [runs]"], "'my [runs]/part-1' 'my [runs]/part-2' 'my [runs]/part-3'")
 
     def test_rows_then_filter_then_limit(self):
         output = self.tscope("cat", TABLE, "--limit=2", "--where=len(tags) == 3", "--rows=10:", "--columns=score,id")
@@ -531,6 +533,8 @@ class HostileFiles(Case):
         record = field(1, field(1, field(1, b"t") + field(2, field(1, field(1, filled)))))
         self.write("many", framed(*[record] * 50))
         self.assertEqual(self.count("many", "--decode", "t=tensor", "--where", f"len(t) == {4 * MIB}", **self.capped), 50)
+        self.tscope("export", "many", "--decode", "t=uint8[3]", "--decode", "t=tensor", "--format", "npy", "-o", "/dev/null",
+                    **self.capped)
 
     def test_a_record_that_memory_cannot_hold(self):
         if not self.capped["prepare"]:

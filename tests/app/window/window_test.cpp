@@ -251,6 +251,11 @@ private Q_SLOTS:
         QTest::qWait(2500);
         user.press("Close");
         QTRY_VERIFY_WITH_TIMEOUT(user.text("Status").startsWith("4 records"), 20'000);
+
+        scratch.write("growing", framed({example({{"other", Integers{1}}})}));
+        QTRY_VERIFY_WITH_TIMEOUT(user.text("Status").startsWith("1 record"), 20'000);
+        user.showTab("Overview");
+        VERIFY_CONTAINS(user.text("Overview"), "other");
     }
 
     void refusesToExportOverItsInput()

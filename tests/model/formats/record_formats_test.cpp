@@ -135,7 +135,7 @@ private Q_SLOTS:
         scratch.write("pkg/inner.proto", "syntax = 'proto3'; package p; enum Tone { LOW = 0; HIGH = 1; } message Inner "
                                          "{ repeated int32 n = 1; Tone tone = 2; }");
         const Path proto =
-            scratch.write("pkg/outer.proto", "\xef\xbb\xbfsyntax = 'proto3';\r\npackage p; import 'pkg/inner.proto'; "
+            scratch.write("pkg/OUTER.PROTO", "\xef\xbb\xbfsyntax = 'proto3';\r\npackage p; import 'pkg/inner.proto'; "
                                              "message Outer { string name = 3; Inner inner = 4; }");
         const std::string message = "\x1a\x01x\x22\x06\x0a\x02\x05\x06\x10\x01";
         for (const Path& path : {scratch.write("framed", framed({message})), scratch.write("bare", message)}) {

@@ -1,4 +1,4 @@
-#include "model/query/filter/item_test.h"
+#include "model/query/filter/item_comparison.h"
 
 #include "model/data/small_float.h"
 
