@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 #include "app/window/screenshot.h"
 #include "model/io/process.h"
+#include "views/common/theme.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -36,6 +37,7 @@ int main(int argc, char** argv)
     }
     parser.process(application);
 
+    applyStyle();
     int status = 0;
     {
         MainWindow window;

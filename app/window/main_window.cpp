@@ -80,8 +80,11 @@ MainWindow::Dock MainWindow::addDock(const QString& title, Qt::DockWidgetArea ar
 void MainWindow::connectWorkspace()
 {
     Workspace* workspace = m_workspace.get();
-    connect(&m_activity, &Activity::failed, this,
-            [this](const QString& message) { m_banner->tell(message, Tone::Bad); });
+    connect(&m_activity, &Activity::failed, this, [this](const QString& message) {
+        const Banner::Choice reload(tr("Reload"), [this] { m_workspace->reloadCurrent(); });
+        m_banner->tell(message, Tone::Bad,
+                       m_workspace->isCurrentStale() ? std::vector{reload} : std::vector<Banner::Choice>());
+    });
     connect(workspace, &Workspace::failedToOpen, this, [this, workspace](const QString& message, bool mayBeMessage) {
         Q_EMIT m_activity.failed(message);
         const auto decode = [this, workspace] {

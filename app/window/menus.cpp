@@ -3,7 +3,6 @@
 #include "app/window/preferences.h"
 #include "model/items/tensor_tree.h"
 #include "views/common/file_dialogs.h"
-#include "views/dialogs/go_to_dialog.h"
 #include "views/dialogs/help_dialogs.h"
 
 #include <QAction>
@@ -137,14 +136,7 @@ void MainWindow::addGoMenu()
     }
     m_tools->insertSeparator(first);
     menu->addSeparator();
-    QAction* goTo = addPageAction(menu, tr("To &Column or Tensor…"), tr("Ctrl+P"), [](Page& page) {
-        const auto parts = std::make_shared<std::vector<std::pair<QString, std::string>>>(page.parts());
-        QStringList titles;
-        for (const auto& [title, name] : *parts)
-            titles << title;
-        askWhereToGo(&page, titles, [&page, parts](int chosen) { page.select((*parts)[chosen].second); });
-    });
-    withIcon(goTo, "search");
+    withIcon(addPageAction(menu, tr("To &Column or Tensor…"), tr("Ctrl+P"), &Page::askForPart), "search");
     addPageAction(menu, tr("To &Record"), tr("Ctrl+G"), &Page::focusGoToRecord);
 }
 

@@ -3,6 +3,7 @@
 #include "model/export/safe_names.h"
 #include "model/items/inspection_trees.h"
 #include "views/common/theme.h"
+#include "views/dialogs/go_to_dialog.h"
 #include "views/tensors/heatmap_pane.h"
 #include "views/tensors/values_pane.h"
 
@@ -62,6 +63,15 @@ void Page::goTo(const Place& place)
     } else if (!place.view.isEmpty() && place.view != "compare") {
         fail(tr("There is no view \"%1\". This source has: %2.").arg(place.view, views.join(", ")));
     }
+}
+
+void Page::askForPart()
+{
+    const auto all = std::make_shared<std::vector<std::pair<QString, std::string>>>(parts());
+    QStringList titles;
+    for (const auto& [title, name] : *all)
+        titles << title;
+    askWhereToGo(this, titles, [this, all](int chosen) { select((*all)[chosen].second); });
 }
 
 void Page::showNextTab(int step)

@@ -40,6 +40,8 @@ public:
     virtual std::vector<std::pair<QString, std::string>> parts() const = 0;
     /// What the selected one is shown as.
     virtual QString selectedTitle() const { return shown(m_selected, 60); }
+    /// Gives another split of the same data what applies to all splits.
+    virtual void shareWith(Page& /*split*/) const {}
     /// Gives the page that replaces this one on reloading all that the user has set up, apart from the place.
     virtual std::function<void(Page&)> handOver() const
     {
@@ -60,6 +62,8 @@ public:
     bool wantsInspector() const { return m_docks.value(m_tabs->currentWidget()).inspector; }
     bool wantsDistribution() const { return m_docks.value(m_tabs->currentWidget()).distribution; }
 
+    /// Lets the user pick a column or a tensor by name.
+    void askForPart();
     void focusFilter() { m_filterBar->setFocus(); }
     virtual void focusGoToRecord() {}
     void showNextTab(int step);

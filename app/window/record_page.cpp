@@ -122,7 +122,8 @@ QString RecordPage::status() const
     const std::string codec = compressionOf(info);
     return qs(fmt::format("{}{} in {}, {}{}, {}", counted(index.records, "record"), index.complete ? "" : " so far",
                           counted(info.files.size(), "file"), humanSize(info.storedBytes()),
-                          codec == "none" ? "" : ", " + codec, printable(info.payload)));
+                          codec == "none" ? "" : ", " + codec,
+                          printable(info.payloadStandsAlone ? info.payload : info.format)));
 }
 
 QString RecordPage::briefSize() const
@@ -143,6 +144,12 @@ std::vector<std::pair<QString, std::string>> RecordPage::parts() const
     for (const std::string& name : m_session.columns())
         all.emplace_back(shown(name, 200), name);
     return all;
+}
+
+void RecordPage::shareWith(Page& split) const
+{
+    if (auto* records = qobject_cast<RecordPage*>(&split))
+        records->m_session.shareNames(m_session.reading());
 }
 
 std::function<void(Page&)> RecordPage::handOver() const

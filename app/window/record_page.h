@@ -21,6 +21,7 @@ public:
     QString briefSize() const override;
     std::vector<File> files() const override;
     std::vector<std::pair<QString, std::string>> parts() const override;
+    void shareWith(Page& split) const override;
     std::function<void(Page&)> handOver() const override;
     Place place() const override;
     void goTo(const Place& place) override;

@@ -91,6 +91,7 @@ void TensorPage::addSteps()
         Q_EMIT saveRequested(
             saves[save], {tensor.empty() ? "tensors" : "heatmap", tensor, {}, std::nullopt, !tensor.empty()}, nullptr);
     });
+    connect(m_steps, &StepsPane::tensorRequested, this, &Page::askForPart);
     connect(m_steps, &StepsPane::comparisonRequested, this, [this, &saves](std::size_t earlier, std::size_t later) {
         Q_EMIT saveRequested(saves[earlier], {}, &saves[later]);
     });
@@ -203,12 +204,17 @@ void TensorPage::exportSelection(bool asRepair)
         offer,
         {tensors(), m_list->selectedItems(), m_filter, m_list->list().content().items.size(), m_cursor, showsValues},
         asRepair);
-    (new ExportDialog(this, std::move(offer), m_activity))->open();
+    auto* dialog = new ExportDialog(this, std::move(offer), m_activity);
+    connect(dialog, &ExportDialog::exported, this,
+            [this](const ExportRequest& request) { m_exports[request.options.output] = request.tensors; });
+    dialog->open();
 }
 
 void TensorPage::compareWith(const Source& other)
 {
-    auto* pane = new TensorComparePane(m_session.tensors(), shown(m_source.name), other, m_activity);
+    const auto exported = m_exports.find(other.paths.front());
+    auto* pane = new TensorComparePane(m_session.tensors(), shown(m_source.name), other,
+                                       exported == m_exports.end() ? nullptr : &exported->second, m_activity);
     connect(pane, &TensorComparePane::pairChosen, this, &TensorPage::plotPair);
     pane->setFilter(m_filter);
     showComparison(pane);

@@ -50,6 +50,7 @@ private:
     StepsPane* m_steps = nullptr;
     TreeView* m_facts = new TreeView(tr("Tensor"));
     std::optional<TensorId> m_current;
+    std::map<Path, TensorSelection> m_exports; ///< So that comparing with one of them compares like with like.
     QString m_status;
     QString m_briefSize;
 };

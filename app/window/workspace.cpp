@@ -154,6 +154,11 @@ Workspace::Entry* Workspace::entryAt(QModelIndex index) const
     return nullptr;
 }
 
+bool Workspace::isCurrentStale() const
+{
+    return m_current && !m_current->change.isEmpty();
+}
+
 const Source* Workspace::sourceAt(const QModelIndex& index) const
 {
     const Entry* entry = entryAt(index);
@@ -253,8 +258,11 @@ void Workspace::addPage(Entry& entry, Page* page)
 
 void Workspace::makeCurrent(Entry& entry)
 {
-    if (std::exchange(m_current, &entry) == &entry)
+    const Entry* before = std::exchange(m_current, &entry);
+    if (before == &entry)
         return;
+    if (before && entry.parent && entry.parent == before->parent && entry.parent->source.kind == Source::Kind::Splits)
+        before->page->shareWith(*entry.page);
     m_currentPage = entry.page.get();
     Q_EMIT currentChanged();
     Q_EMIT nodeShown(indexOf(entry));

@@ -28,6 +28,8 @@ public:
 
     /// Null while nothing is shown.
     Page* currentPage() const { return m_currentPage; }
+    /// Whether its files have changed since they were opened.
+    bool isCurrentStale() const;
     /// The source of a node, if it is one that opens.
     const Source* sourceAt(const QModelIndex& index) const;
     /// The sources that the current page could be compared with, by their titles.

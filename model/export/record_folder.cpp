@@ -8,6 +8,8 @@
 namespace tensorscope {
 namespace {
 
+constexpr std::size_t longestListedText = 200;
+
 struct FileToWrite {
     std::string name;
     std::string bytes;
@@ -37,6 +39,14 @@ Batch withFileNames(Batch batch, const std::map<std::string, std::string>& stems
     return batch;
 }
 
+std::shared_ptr<Column> renamed(const Column& column, const ColumnKey& key)
+{
+    auto copy = std::make_shared<Column>(key);
+    for (std::size_t cell = 0; cell < column.cellCount(); ++cell)
+        copy->addCell(column.rowOf(cell), column.array(cell));
+    return copy;
+}
+
 std::shared_ptr<Column> numberColumn(const ColumnKey& key, const Batch& batch)
 {
     auto column = std::make_shared<Column>(key);
@@ -55,16 +65,27 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
 {
     const Path& folder = job.options.output;
     job.output->createFolder(folder);
-    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress);
+    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress, ProfileText::Yes);
     job.accept(profile.report);
 
     SafeNames safeNames(SafeNames::Slashes::Replace);
     std::map<std::string, std::string> stems;
     for (const std::string& name : profile.names())
         stems[name] = safeNames.take(name);
-    ColumnKey numberKey{"record", DType::UInt64};
-    while (stems.contains(numberKey.name))
-        numberKey.name += '_';
+    const auto unused = [&stems](std::string name) {
+        while (stems.contains(name))
+            name += '_';
+        return name;
+    };
+    // Labels and captions are wanted in the index itself, beside the names of their files.
+    std::map<std::string, ColumnKey> textKeys;
+    for (ColumnProfile column : std::vector(profile.columns)) {
+        if (column.strings == 0 || column.stringSizes.max > longestListedText)
+            continue;
+        const std::string name = std::exchange(column.key.name, unused(column.key.name + " (text)"));
+        textKeys[name] = profile.columns.emplace_back(std::move(column)).key;
+    }
+    const ColumnKey numberKey{unused("record"), DType::UInt64};
     profile.columns.insert(profile.columns.begin(), {numberKey});
 
     const RecordTable table(profile.columns, job);
@@ -74,6 +95,11 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
         const auto files = std::make_shared<std::deque<FileToWrite>>();
         Batch listed = withFileNames(batch, stems, *files);
         listed.columns.push_back(numberColumn(numberKey, batch));
+        for (const auto& column : batch.columns) {
+            if (const auto key = textKeys.find(column->name());
+                key != textKeys.end() && column->dtype() == DType::String)
+                listed.columns.push_back(renamed(*column, key->second));
+        }
         return [&, files, rows = table.rows(listed)] {
             for (const FileToWrite& file : *files) {
                 FileSink sink = job.output->create(folder / file.name);

@@ -36,9 +36,7 @@ RecordSession::Reading RecordSession::reading() const
 void RecordSession::adopt(Reading reading)
 {
     m_selection.decodings = std::move(reading.decodings);
-    m_selection.names = std::move(reading.names);
-    for (const NameFile& file : m_selection.names)
-        m_hints[file.column].names = reading.hints[file.column].names;
+    shareNames(reading);
     if ((m_schema = std::move(reading.schema)))
         m_schema->addHintsTo(m_hints);
     if ((m_areBoxesChosen = reading.areBoxesChosen))
@@ -46,7 +44,6 @@ void RecordSession::adopt(Reading reading)
     m_sortKey = std::move(reading.sortKey);
 
     std::vector<std::string> named;
-    std::ranges::transform(m_selection.names, std::back_inserter(named), &NameFile::column);
     for (const Decoding& decoding : m_selection.decodings) {
         named.push_back(decoding.column);
         std::ranges::copy(decoding.sizeColumns(), std::back_inserter(named));
@@ -60,12 +57,30 @@ void RecordSession::adopt(Reading reading)
         return true;
     };
     m_decodingJob.start(areAllThere, [this](bool isSameData) {
-        if (!isSameData) { // The files have been written anew, with other columns.
+        if (!isSameData) // The files have been written anew, with other columns.
             m_selection.decodings.clear();
-            m_selection.names.clear();
-        }
         applyDecodings();
     });
+}
+
+void RecordSession::shareNames(const Reading& reading)
+{
+    for (const NameFile& file : reading.names) {
+        if (std::ranges::count(m_selection.names, file.column, &NameFile::column) == 0)
+            m_offeredNames[file.column] = {file, reading.hints.at(file.column).names};
+    }
+    takeOfferedNames();
+}
+
+/// A name for a column that is not there would be a mistake in the selection, so each waits until its column is met.
+void RecordSession::takeOfferedNames()
+{
+    for (auto offer = m_offeredNames.begin(); offer != m_offeredNames.end();) {
+        if (auto next = offer++; m_knownColumns.contains(next->first)) {
+            const auto [file, names] = m_offeredNames.extract(next).mapped();
+            setNames(file, names);
+        }
+    }
 }
 
 void RecordSession::startIndexing()
@@ -119,15 +134,17 @@ void RecordSession::applyDecodings()
 void RecordSession::loadNames(const NameFile& file)
 {
     m_namesJob.start([file](Job::Context&) { return readIdNames(file.path, file.use); },
-                     [this, file](std::shared_ptr<const IdNames> names) {
-                         std::erase_if(m_selection.names,
-                                       [&](const NameFile& each) { return each.column == file.column; });
-                         m_selection.names.push_back(file);
-                         m_hints[file.column].names = std::move(names);
-                         forgetFindings();
-                         checkIfCheap();
-                         Q_EMIT appearanceChanged();
-                     });
+                     [this, file](std::shared_ptr<const IdNames> names) { setNames(file, std::move(names)); });
+}
+
+void RecordSession::setNames(const NameFile& file, std::shared_ptr<const IdNames> names)
+{
+    std::erase_if(m_selection.names, [&](const NameFile& each) { return each.column == file.column; });
+    m_selection.names.push_back(file);
+    m_hints[file.column].names = std::move(names);
+    forgetFindings();
+    checkIfCheap();
+    Q_EMIT appearanceChanged();
 }
 
 void RecordSession::loadSchema(const Path& path)
@@ -287,6 +304,7 @@ void RecordSession::noteColumns(std::vector<std::string> names)
         return;
     std::ranges::move(names, std::back_inserter(m_columns));
     Q_EMIT columnsAdded();
+    takeOfferedNames();
     if (!m_areBoxesChosen && !m_boxes && (m_boxes = BoxColumns::detect(m_columns, m_hints)))
         Q_EMIT appearanceChanged();
 }

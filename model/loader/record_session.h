@@ -34,6 +34,8 @@ public:
     Reading reading() const;
     /// Takes over from the session that had these files before they changed.
     void adopt(Reading reading);
+    /// Takes from another split the names of those columns that have none here.
+    void shareNames(const Reading& reading);
 
     Activity& activity() const { return m_activity; }
     const RecordSetPtr& stored() const { return m_stored; }
@@ -92,6 +94,8 @@ Q_SIGNALS:
 private:
     void startIndexing();
     void pollIndex();
+    void setNames(const NameFile& file, std::shared_ptr<const IdNames> names);
+    void takeOfferedNames();
     void applyDecodings();
     void reselect();
     void findHits();
@@ -110,6 +114,7 @@ private:
     RecordSelection m_selection;
     std::optional<SortKey> m_sortKey;
     ColumnHints m_hints;
+    std::map<std::string, std::pair<NameFile, std::shared_ptr<const IdNames>>> m_offeredNames;
     std::shared_ptr<const ParserSchema> m_schema;
     std::optional<BoxColumns> m_boxes;
     bool m_areBoxesChosen = false;

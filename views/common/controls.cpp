@@ -2,7 +2,10 @@
 
 #include "views/common/theme.h"
 
+#include <QClipboard>
 #include <QEvent>
+#include <QGuiApplication>
+#include <QKeyEvent>
 #include <QPainter>
 
 namespace tensorscope {
@@ -22,6 +25,17 @@ QBoxLayout* filled(QBoxLayout* layout, std::initializer_list<LayoutItem> items)
     }
     return layout;
 }
+
+/// On X11 a text field takes Ctrl+E for "end of line", which few know, and would keep it from Export.
+class LineEdit final : public QLineEdit {
+protected:
+    bool event(QEvent* event) override
+    {
+        const bool isExportKey = event->type() == QEvent::ShortcutOverride &&
+                                 static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
+        return !isExportKey && QLineEdit::event(event);
+    }
+};
 
 } // namespace
 
@@ -93,7 +107,7 @@ QToolButton* toolButton(const QString& text, const QString& icon, QObject* recei
 
 QLineEdit* lineEdit(const QString& name, const QString& placeholder)
 {
-    auto* edit = new QLineEdit;
+    auto* edit = new LineEdit;
     edit->setAccessibleName(name);
     edit->setPlaceholderText(placeholder);
     return edit;
@@ -133,6 +147,12 @@ QMenu* popupMenu(QWidget* parent)
     auto* menu = new QMenu(parent);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     return menu;
+}
+
+void addCopyPicture(QMenu* menu, const QImage& picture)
+{
+    menu->addAction(QObject::tr("Copy Picture"), menu, [picture] { QGuiApplication::clipboard()->setImage(picture); })
+        ->setEnabled(!picture.isNull());
 }
 
 QString menuText(const QString& text)

@@ -56,6 +56,8 @@ QBoxLayout* stack(QWidget* owner, std::initializer_list<LayoutItem> items);
 
 /// A menu that deletes itself once it is closed.
 QMenu* popupMenu(QWidget* parent);
+void addCopyPicture(QMenu* menu, const QImage& picture);
+
 /// Text from a file as the title of a menu entry, where an ampersand would vanish.
 QString menuText(const QString& text);
 

@@ -5,6 +5,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QProxyStyle>
 #include <QSvgRenderer>
 
 #include <array>
@@ -73,7 +74,22 @@ private:
     Tone m_tone;
 };
 
+/// The style's own icons for dialog buttons are neither of our set nor visible on dark colours.
+class PlainButtonStyle final : public QProxyStyle {
+public:
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* more) const override
+    {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, more);
+    }
+};
+
 } // namespace
+
+void applyStyle()
+{
+    QApplication::setStyle(new PlainButtonStyle);
+}
 
 void applyTheme(Theme theme)
 {

@@ -10,6 +10,8 @@ namespace tensorscope {
 
 enum class Theme : std::uint8_t { System, Light, Dark };
 
+/// Call it once, before any widget is made.
+void applyStyle();
 void applyTheme(Theme theme);
 
 QColor toneColour(const QPalette& palette, Tone tone);

@@ -108,7 +108,6 @@ void ExportDialog::layOut()
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_close = buttons->button(QDialogButtonBox::Close);
     m_export = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);
-    m_export->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::start);
     connect(buttons, &QDialogButtonBox::rejected, this, &ExportDialog::reject);
 
@@ -118,6 +117,7 @@ void ExportDialog::layOut()
                                    row({Stretched{m_status}, m_progress, buttons}, 0)});
     all->setContentsMargins(12, 12, 12, 12);
     all->setSpacing(8);
+    m_export->setDefault(true); // Only now does it know its dialog.
     resize(760, 520);
 }
 
@@ -216,6 +216,7 @@ void ExportDialog::finish(const ExportReport& report)
     const QString outcome =
         tr("Wrote %1 to %2").arg(qs(counted(report.count, hasRecords() ? "record" : "tensor")), shown(output.native()));
     Q_EMIT m_activity.succeeded(outcome);
+    Q_EMIT exported(request());
     if (lines.isEmpty())
         return accept();
     m_preview->setPlainText(lines.join('\n'));

@@ -40,6 +40,9 @@ public:
     ExportRequest request() const;
     void reject() override;
 
+Q_SIGNALS:
+    void exported(const tensorscope::ExportRequest& request);
+
 private:
     bool hasRecords() const { return std::holds_alternative<RecordSetPtr>(m_offer.data); }
     ExportFormat format() const { return static_cast<ExportFormat>(m_format->currentData().toInt()); }

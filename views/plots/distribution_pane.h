@@ -17,7 +17,11 @@ public:
     explicit DistributionPane(Activity& activity);
 
     /// Adds a control of the owner's before the pane's own.
-    void addControl(QWidget* widget) { m_controls->addWidget(widget); }
+    void addControl(QWidget* widget)
+    {
+        m_controls->addWidget(widget);
+        setTabOrder(m_reset, widget);
+    }
     /// Otherwise dragging over the bins zooms in on them.
     void setPicksFilters(bool picks) { m_picksFilters = picks; }
 

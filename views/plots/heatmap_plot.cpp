@@ -199,7 +199,9 @@ void HeatmapPlot::display(Heatmap heatmap)
         graph->data()->clear();
     isVector() ? displayLine(range) : displayMap(range);
 
-    const bool areFew = std::ranges::count(m_heatmap.cells, true, &Heatmap::Cell::hasNonFinite) <= mostRings;
+    const auto marked = std::ranges::count(m_heatmap.cells, true, &Heatmap::Cell::hasNonFinite);
+    const bool areFew = marked <= mostRings;
+    xAxis->setLabel(marked > 0 ? tr("Magenta is NaN or infinity") : QString());
     for (std::int64_t i = 0; (areFew || isVector()) && i < std::ssize(m_heatmap.cells); ++i) {
         const double row = centreOf(0, i / m_heatmap.columns);
         if (m_heatmap.cells[i].hasNonFinite)

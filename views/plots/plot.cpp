@@ -61,7 +61,11 @@ std::string Plot::rendered(std::string_view suffix)
     // On screen the pane says what is drawn. A picture has to say so itself.
     const QString label = xAxis->label();
     xAxis->setLabel(label.isEmpty() ? accessibleDescription() : label);
-    const auto restore = qScopeGuard([&] { xAxis->setLabel(label); });
+    layer("overlay")->setVisible(false); // It marks what is under the pointer.
+    const auto restore = qScopeGuard([&] {
+        xAxis->setLabel(label);
+        layer("overlay")->setVisible(true);
+    });
     QBuffer bytes;
     bytes.open(QBuffer::WriteOnly);
     const auto drawOn = [this](QPaintDevice& device) {
@@ -96,7 +100,7 @@ void Plot::fitPage(QPdfWriter& pdf) const
 
 void Plot::copy()
 {
-    QGuiApplication::clipboard()->setPixmap(toPixmap(width(), height(), 2));
+    QGuiApplication::clipboard()->setImage(QImage::fromData(QByteArray::fromStdString(rendered(".png"))));
 }
 
 void Plot::applyColours()

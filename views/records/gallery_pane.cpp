@@ -72,6 +72,9 @@ GalleryPane::GalleryPane(RecordSession& session)
         QSettings().setValue("gallery/size", size);
         applyChoice();
     });
+    connect(m_tiles, &TableView::menuRequested, this, [](QMenu* menu, const QModelIndex& index) {
+        addCopyPicture(menu, index.data(PictureRole).value<QImage>());
+    });
     connect(m_tiles, &TableView::currentMoved, this, [this](const QModelIndex& index) {
         if (const std::optional<RecordNumber> number = m_model.numberAt(index); number && m_choice->currentIndex() >= 0)
             Q_EMIT recordChosen(*number, m_columns[m_choice->currentIndex()]);

@@ -40,7 +40,14 @@ InspectorPane::InspectorPane(RecordSession& session, TensorCursor& cursor)
             Q_EMIT menuRequested(menu, *value);
     });
     connect(&session, &RecordSession::appearanceChanged, this, &InspectorPane::load);
-    connect(&m_job, &Job::failed, this, [this](const QString& message) { m_origin->show(message, Tone::Bad); });
+    connect(&m_job, &Job::failed, this, [this](const QString& message) {
+        m_record.reset(); // The one before must not pass for this.
+        m_title->setText(tr("Record %1").arg(qs(grouped(m_number.value_or(0)))));
+        m_origin->show(tr("cannot be read"), Tone::Bad);
+        m_tree->showNodes({});
+        choose({});
+        m_viewer->clear(message);
+    });
 }
 
 void InspectorPane::showRecord(RecordNumber number)
@@ -108,7 +115,7 @@ void InspectorPane::choose(const QModelIndex& index)
     const auto* value = std::any_cast<Inspected>(&m_tree->tree().nodeAt(index).target);
     if (!value) {
         m_denseJob.cancel();
-        m_viewer->clear();
+        m_viewer->clear(m_record ? shown(m_record->damage) : QString());
         return m_cursor.setTensor(nullptr);
     }
     m_denseJob.start(

@@ -40,7 +40,11 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     m_note->setAccessibleName(tr("Table note"));
     auto* left = new QWidget;
     stack(left, {Stretched{m_pinned}, m_belowPinned});
-    QBoxLayout* tables = row({left, Stretched{m_table}}, 0);
+    auto* divider = new QFrame;
+    divider->setFrameShape(QFrame::VLine);
+    divider->setForegroundRole(QPalette::Mid);
+    divider->setFixedWidth(1);
+    QBoxLayout* tables = row({left, divider, Stretched{m_table}}, 0);
     tables->setSpacing(0);
     stack(this, {row({search, Stretched{m_note}, new Pager(m_model.window(), tr("Rows")), m_goTo,
                       toolButton(tr("Random record"), "random", this, [this] { goToRandom(); })},

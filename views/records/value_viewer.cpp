@@ -22,6 +22,13 @@ ValueViewer::ValueViewer(TensorCursor& cursor) : m_plot(new HeatmapPlot(cursor))
     for (QWidget* page : std::initializer_list<QWidget*>{m_text, m_picture, m_audio, m_plot})
         m_pages->addWidget(page);
     stack(this, {row({m_caption}), Stretched{m_pages}});
+
+    m_picture->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_picture, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
+        QMenu* menu = popupMenu(this);
+        addCopyPicture(menu, m_display.picture);
+        menu->popup(m_picture->mapToGlobal(position));
+    });
 }
 
 void ValueViewer::showValue(DisplayRequest request)
@@ -30,11 +37,11 @@ void ValueViewer::showValue(DisplayRequest request)
     load();
 }
 
-void ValueViewer::clear()
+void ValueViewer::clear(const QString& reason)
 {
     m_job.cancel();
     m_request.reset();
-    present({});
+    present({.text = reason});
 }
 
 void ValueViewer::resizeEvent(QResizeEvent* /*event*/)

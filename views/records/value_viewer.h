@@ -18,7 +18,7 @@ public:
     explicit ValueViewer(TensorCursor& cursor);
 
     void showValue(DisplayRequest request);
-    void clear();
+    void clear(const QString& reason);
     const ValueDisplay& display() const { return m_display; }
 
 protected:

@@ -30,7 +30,11 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
     grid->setSpacing(1);
     grid->addWidget(paneOf({row({m_compare, m_open, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
                     session.source().log ? 1 : 2, 1);
-    grid->addWidget(paneOf({row({m_title}, 6), Stretched{m_ridges}}), 0, 1);
+    grid->addWidget(paneOf({row({Stretched{m_title},
+                                 toolButton(tr("Other Tensor…"), {}, this, [this] { Q_EMIT tensorRequested(); })},
+                                3),
+                            Stretched{m_ridges}}),
+                    0, 1);
     grid->addWidget(m_curves, 1, 0);
     grid->addWidget(paneOf({row({m_figure, Stretched{readOut}}, 3), Stretched{m_figures}}), 1, 1);
     for (const int place : {0, 1}) {

@@ -19,6 +19,7 @@ public:
 Q_SIGNALS:
     /// `tensor` is empty unless the save has one whose first bad value should be shown.
     void saveRequested(std::size_t save, const std::string& tensor);
+    void tensorRequested();
     void comparisonRequested(std::size_t earlier, std::size_t later);
 
 protected:

@@ -1,5 +1,6 @@
 #include "views/tensors/tensor_changes_form.h"
 
+#include "model/loader/qt_text.h"
 #include "views/common/controls.h"
 
 namespace tensorscope {
@@ -17,6 +18,14 @@ TensorChangesForm::TensorChangesForm(const TensorSetInfo& tensors) : m_pytorchRu
     for (const QCheckBox* box : {m_weightsOnly, m_readable, m_pytorch})
         connect(box, &QCheckBox::toggled, this, &TensorChangesForm::changed);
     connect(m_renames, &QPlainTextEdit::textChanged, this, &TensorChangesForm::changed);
+}
+
+void TensorChangesForm::setFrom(const TensorSelection& selection)
+{
+    m_weightsOnly->setChecked(selection.weightsOnly);
+    m_readable->setChecked(selection.readableNames);
+    m_pytorch->setChecked(!selection.transposes.empty());
+    m_renames->setPlainText(qs(fmt::format("{}", fmt::join(selection.renames, "\n"))));
 }
 
 void TensorChangesForm::applyTo(TensorSelection& selection) const

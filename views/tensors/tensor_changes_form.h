@@ -14,6 +14,8 @@ class TensorChangesForm : public QWidget {
 public:
     explicit TensorChangesForm(const TensorSetInfo& tensors);
 
+    /// Shows what applyTo() once gave.
+    void setFrom(const TensorSelection& selection);
     void applyTo(TensorSelection& selection) const;
 
 Q_SIGNALS:

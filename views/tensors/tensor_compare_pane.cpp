@@ -8,16 +8,22 @@
 
 namespace tensorscope {
 
-TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, Activity& activity)
+TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, const TensorSelection* changes,
+                                     Activity& activity)
     : m_stored(std::move(a)), m_other(std::move(b)), m_difference(activity),
       m_form(new TensorChangesForm(m_stored->info())), m_changes(new ListView(tr("Changes"), activity)),
       m_heatmap(new HeatmapPane(m_difference)), m_job(activity, tr("Comparing"))
 {
     QToolButton* options =
-        toolButton(tr("Change A First"), {}, this, [this] { m_form->setVisible(m_form->isHidden()); });
+        toolButton(tr("Rename or Transpose A"), {}, this, [this] { m_form->setVisible(m_form->isHidden()); });
     options->setCheckable(true);
     m_form->setContentsMargins(6, 0, 6, 4);
-    m_form->hide();
+    if (changes) {
+        options->setChecked(true);
+        m_form->setFrom(*changes);
+    } else {
+        m_form->hide();
+    }
     m_verdict->setAccessibleName(tr("Comparison verdict"));
     auto* splitter = new QSplitter;
     splitter->addWidget(m_changes);

@@ -15,7 +15,9 @@ class TensorComparePane : public QWidget {
     Q_OBJECT
 
 public:
-    TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, Activity& activity);
+    /// `changes` are made to A first, if there are any.
+    TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, const TensorSelection* changes,
+                      Activity& activity);
 
     /// Narrows the list. False, with every tensor listed, for a filter on figures that a comparison does not have.
     bool setFilter(const std::string& filter);

@@ -225,12 +225,16 @@ private:
         if (m_records->info().messageJson)
             return; // Logs repeat themselves.
         tbb::parallel_sort(m_hashes);
-        Finding finding{.id = std::string(CheckId("duplicate").name),
-                        .message = "the same values as an earlier record"};
+        Finding finding{.id = std::string(CheckId("duplicate").name)};
+        std::pair<RecordNumber, RecordNumber> first(RecordRange::noEnd, 0); // A copy and its original.
         for (std::size_t i = 1; i < m_hashes.size(); ++i) {
-            if (m_hashes[i].first == m_hashes[i - 1].first)
-                finding.records.add(m_hashes[i].second);
+            if (m_hashes[i].first != m_hashes[i - 1].first)
+                continue;
+            finding.records.add(m_hashes[i].second);
+            first = std::min(first, std::pair(m_hashes[i].second, m_hashes[i - 1].second));
         }
+        finding.message =
+            fmt::format("the same values as an earlier record (record {} repeats {})", first.first, first.second);
         if (!finding.records.empty())
             m_findings[{finding.id, {}}] = finding;
     }

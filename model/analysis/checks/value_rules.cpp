@@ -184,8 +184,8 @@ void objectToSchemaViolations(const ParserSchema& schema, const Batch& batch, Ob
                     object(
                         row, "schema-type",
                         [&] {
-                            return fmt::format("{}, where the parser expects {}", dtypeName(column->dtype()),
-                                               dtypeName(spec.dtype));
+                            return fmt::format("another type (the first has {}) than the {} that the parser expects",
+                                               dtypeName(column->dtype()), dtypeName(spec.dtype));
                         },
                         R"(not missing({0}) and not dtype({0}) in ("{1}", "untyped"))");
                 } else if (spec.fixedShape && column->values(cell).size != itemCount(*spec.fixedShape)) {

@@ -55,7 +55,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Records"), "hello world");
         user.showTab("Problems");
         VERIFY_CONTAINS(user.text("Problems"), "vocabulary");
-        VERIFY_CONTAINS(user.text("Problems"), "same values");
+        VERIFY_CONTAINS(user.text("Problems"), "record 2 repeats 0");
         user.showTab("Table");
         user.enter("Go to record", "2");
         VERIFY_CONTAINS(user.text("Record title"), "Record 2");
@@ -87,8 +87,10 @@ private Q_SLOTS:
         for (const char* change : {"No optimizer state", "Readable names", "PyTorch's kernel layouts"})
             user.press(change);
         VERIFY_CONTAINS(user.text("Preview"), "[16, 3, 3, 3]");
-        user.enter("Output", asText(scratch / "weights.safetensors"), false);
-        user.press("Export");
+        user.enter("Output", asText(scratch / "weights.safetensors"));
+        user.trigger({"Data", "Compare With", "Other Files"});
+        user.pickFile(scratch / "weights.safetensors");
+        VERIFY_CONTAINS(user.text("Comparison verdict"), "10 of 10 tensors are the same");
         user.open(scratch / "weights.safetensors");
         VERIFY_CONTAINS(user.text("Tensors"), "[96, 32]");
         QVERIFY(!user.text("Tensors").contains("optimizer"));

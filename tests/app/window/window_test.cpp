@@ -109,6 +109,38 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.text("Histogram"), "\nB,");
     }
 
+    void namesGoFromSplitToSplit()
+    {
+        const Scratch scratch;
+        for (const char* name : {"data/train.tfrecord", "data/test.tfrecord"})
+            scratch.write(name, framed({example({{"grade", Integers{1}}})}));
+        Driver user(scratch / "data", {.name = "grade"});
+        user.trigger({"Data", "grade", "Load Label Names"});
+        user.pickFile(scratch.write("labels.txt", "zero\none"));
+        user.clickRow("Sources", "test");
+        QVERIFY(user.window().windowTitle() == "test");
+        VERIFY_CONTAINS(user.text("Records"), "one (1)");
+    }
+
+    void exportsByItsKeyFromTheFilterBar()
+    {
+        Driver user(fixture("table-plain"));
+        user.get("Filter").setFocus();
+        QTest::keyClick(&user.get("Filter"), Qt::Key_E, Qt::ControlModifier);
+        user.settle();
+        QVERIFY(user.find("Preview"));
+    }
+
+    void showsNoOtherRecordWhenOneCannotBeRead()
+    {
+        const Scratch scratch;
+        Driver user(scratch.write("cut", framed(Strings(5000, example({{"a", Strings{std::string(200, 'x')}}})))));
+        std::filesystem::resize_file(scratch / "cut", 100);
+        user.enter("Go to record", "4000");
+        COMPARE(user.rowCount("Record"), 0);
+        VERIFY_CONTAINS(user.text("Value"), "changed while it was open");
+    }
+
     void narrowsAGalleryToRecordsWithPictures()
     {
         const Scratch scratch;

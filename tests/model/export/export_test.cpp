@@ -154,7 +154,8 @@ private Q_SLOTS:
         scratch.write("in", framed({example({{"../../escape", values}, {"n", Integers{4}}})}));
         run(scratch / "in", {scratch / "out", ExportFormat::Files});
         const Table index = parseTable(contentOf(scratch / "out/index.csv"), ',');
-        COMPARE(index.at(0), (Strings{"record", "../../escape", "n"}));
+        COMPARE(index.at(0), (Strings{"record", "../../escape", "n", "../../escape (text)"}));
+        COMPARE(Json::parse(index.at(1).at(3)).at(1), Json("words"));
         for (std::size_t i = 0; const std::string name : Json::parse(index.at(1).at(1)))
             QVERIFY(name.find('/') == std::string::npos && contentOf(scratch / "out" / name) == values[i++]);
         QCOMPARE(scratch.names().size(), 5);
