@@ -75,6 +75,9 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
         connect(&m_model, signal, this, &RecordTablePane::arrangePinned);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::arrangePinned);
+    connect(&m_model, &QAbstractItemModel::columnsInserted, this, [selection = m_table->selectionModel()] {
+        selection->select(selection->selection(), QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    });
     for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
         connect(&m_model, signal, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
