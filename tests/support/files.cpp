@@ -1,19 +1,20 @@
 #include "tests/support/files.h"
 
 #include "model/data/notation.h"
+#include "model/data/text.h"
 #include "model/export/writers.h"
 #include "model/formats/framing/frame.h"
 #include "model/formats/recognise.h"
 #include "proto/example.pb.h"
 
 #include <QCoreApplication>
-#include <QProcess>
 
 #include <absl/strings/str_split.h>
 #include <snappy.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <cstdlib>
 #include <fstream>
 
 namespace tensorscope::test {
@@ -174,15 +175,16 @@ std::string errorOf(const std::function<void()>& action)
 
 Outcome shell(const std::string& command, const Path& folder)
 {
-    QProcess process;
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("PATH", QCoreApplication::applicationDirPath() + ":" + environment.value("PATH"));
-    process.setProcessEnvironment(environment);
-    process.setWorkingDirectory(asText(folder));
-    process.start("bash", {"-o", "pipefail", "-c", asText(command)});
-    process.waitForFinished(-1);
-    return {process.exitCode(), process.readAllStandardOutput().toStdString(),
-            process.readAllStandardError().toStdString()};
+    const Scratch scratch;
+    const auto word = [](const Path& path) { return shellQuoted(path.string()); };
+    const std::string line =
+        fmt::format("cd {} && PATH={}:$PATH bash -o pipefail {} </dev/null >{} 2>{}", word(folder),
+                    word(QCoreApplication::applicationDirPath().toStdString()), word(scratch.write("script", command)),
+                    word(scratch / "output"), word(scratch / "messages"));
+    // Not QProcess, whose bare clone() ThreadSanitizer cannot follow.
+    const int status = std::system(line.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contentOf(scratch / "output"),
+            contentOf(scratch / "messages")};
 }
 
 std::string Chance::bytes(std::size_t count)
