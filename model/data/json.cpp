@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace tensorscope {
 
 namespace {
@@ -36,6 +38,14 @@ AnyJson parseJson(std::string_view text)
 
 template Json parseJson(std::string_view);
 template SortedJson parseJson(std::string_view);
+
+std::int64_t wholeNumber(const SortedJson& value)
+{
+    const auto number = value.get<double>();
+    if (std::abs(number) >= 0x1p63 || number != std::trunc(number))
+        throw Json::other_error::create(0, value.dump() + " is not a whole number of 64 bits", nullptr);
+    return value.get<std::int64_t>();
+}
 
 std::string_view reasonOf(const std::exception& error)
 {

@@ -14,6 +14,9 @@ using SortedJson = nlohmann::json;
 template <typename AnyJson = Json>
 AnyJson parseJson(std::string_view text);
 
+/// Throws the library's exception for a fraction or a number out of range, which its own conversion would cut to fit.
+std::int64_t wholeNumber(const SortedJson& value);
+
 /// What an exception says, without the JSON library's code for it.
 std::string_view reasonOf(const std::exception& error);
 

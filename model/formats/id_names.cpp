@@ -23,7 +23,7 @@ void addTokens(const SortedJson& tokens, IdNames& ids)
     std::int64_t position = 0;
     for (const auto& [key, value] : tokens.items()) {
         if (tokens.is_object())
-            ids.names[value.get<std::int64_t>()] = key;
+            ids.names[wholeNumber(value)] = key;
         else
             ids.names[position++] = (value.is_array() ? value.at(0) : value).get<std::string>();
     }
@@ -35,7 +35,7 @@ try {
     const bool isTokenizer = json.is_object() && json.contains("model") && json["model"].is_object();
     addTokens(isTokenizer ? json["model"].at("vocab") : json, ids);
     for (const SortedJson& added : isTokenizer ? json.value("added_tokens", SortedJson()) : SortedJson())
-        ids.names[added.at("id").get<std::int64_t>()] = added.at("content").get<std::string>();
+        ids.names[wholeNumber(added.at("id"))] = added.at("content").get<std::string>();
 } catch (const SortedJson::exception& error) {
     throw Error("{}: is not a vocab.json or a tokenizer.json: {}", path.string(), reasonOf(error));
 }

@@ -86,8 +86,9 @@ private:
         const auto* known = std::ranges::find(safetensorsTypes, type, [](const auto& pair) { return pair.second; });
         TensorInfo tensor{.name = name, .dtype = known == safetensorsTypes.end() ? DType::Untyped : known->first};
         for (const SortedJson& size : entry.at("shape"))
-            tensor.shape.push_back(size.get<std::int64_t>());
-        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+            tensor.shape.push_back(wholeNumber(size));
+        const auto begin = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(0)));
+        const auto end = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(1)));
         Storage stored;
         stored.pieces.push_back({wholeBox(tensor.shape), static_cast<std::uint32_t>(m_info.files.size() - 1),
                                  dataStart + begin, end - begin});
@@ -108,7 +109,7 @@ TensorSetPtr openShardedSet(const Path& index)
         for (const SortedJson& file : json.at("weight_map"))
             shards.insert(folderOf(index) / Path(file.get<std::string>()).filename());
         if (json.contains("metadata") && json["metadata"].contains("total_size"))
-            metadata["total_size"] = json["metadata"]["total_size"].get<std::uint64_t>();
+            metadata["total_size"] = Json(json["metadata"]["total_size"]);
     } catch (const SortedJson::exception& error) {
         throw Error("{}: is not the index of a sharded set ({}).", index.string(), reasonOf(error));
     }

@@ -93,7 +93,7 @@ std::int64_t tfdsInteger(const Json& value)
 {
     if (value.is_null())
         return -1;
-    return value.is_string() ? std::stoll(value.get<std::string>()) : value.get<std::int64_t>();
+    return value.is_string() ? std::stoll(value.get<std::string>()) : wholeNumber(SortedJson(value));
 }
 
 void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info)

@@ -556,6 +556,16 @@ class HostileFiles(Case):
                 self.assert_survives(arguments, "limit of 100", 2)
                 self.assertNotIn("json.exception", self.messages)
 
+    def test_json_numbers_are_not_cut_to_fit(self):
+        for number in (0.5, 2e40, 2 ** 63):
+            self.write("v.json", json.dumps({"token": number}).encode())
+            for name, odd in (("shape", {"shape": [number]}), ("offsets", {"data_offsets": [number, 4]})):
+                self.write(name, safetensors({"t": {"dtype": "F32", "shape": [1], "data_offsets": [0, 4], **odd}},
+                                             bytes(4)))
+            for arguments in (["cat", TABLE, "--vocab", "id=v.json"], ["ls", "shape"], ["ls", "offsets"]):
+                with self.subTest(arguments, number=number):
+                    self.assert_survives(arguments, "not a whole number", 2)
+
     def test_a_decoded_shape_that_wraps_around_leaves_the_bytes(self):
         self.write("raw", framed(*(example({"pixels": ["abcd"], "side": [side]}) for side in (2, 2 + 2 ** 62))))
         rows = self.rows("raw", "--decode", "pixels=uint8[side,side]", **self.capped)
