@@ -5,6 +5,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 
+#include <utility>
+
 namespace tensorscope {
 
 TensorPass::TensorPass(const TensorSet& tensors, TensorId id, Progress& progress, std::uint64_t chunkItems)
@@ -54,10 +56,14 @@ std::optional<Problem> streamTensor(const TensorSet& tensors, TensorId id,
             flow.stop();
         return next++;
     };
-    tbb::parallel_pipeline(std::min(tbb::this_task_arena::max_concurrency(), 8) + 1,
+    // Owned here, because a pipeline that ends by an exception never frees the items that wait in it.
+    std::vector<Array> ring(std::min(tbb::this_task_arena::max_concurrency(), 8) + 1);
+    const auto fill = [&](std::uint64_t chunk) { return &(ring[chunk % ring.size()] = work(chunk)); };
+    const auto drain = [&](Array* prepared) { consume(std::exchange(*prepared, {})); };
+    tbb::parallel_pipeline(ring.size(),
                            tbb::make_filter<void, std::uint64_t>(tbb::filter_mode::serial_in_order, source) &
-                               tbb::make_filter<std::uint64_t, Array>(tbb::filter_mode::parallel, work) &
-                               tbb::make_filter<Array, void>(tbb::filter_mode::serial_in_order, consume));
+                               tbb::make_filter<std::uint64_t, Array*>(tbb::filter_mode::parallel, fill) &
+                               tbb::make_filter<Array*, void>(tbb::filter_mode::serial_in_order, drain));
     return pass.finish();
 }
 

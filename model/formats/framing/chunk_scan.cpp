@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <list>
+#include <utility>
 
 namespace tensorscope {
 namespace {
@@ -26,11 +27,9 @@ struct Span {
 
 struct Task {
     std::optional<Span> span;
-    std::shared_ptr<Chunk> chunk = std::make_shared<Chunk>();
+    std::shared_ptr<Chunk> chunk;
     InOrder rest;
 };
-
-using TaskPtr = std::shared_ptr<Task>;
 
 /// The pipeline: cut (in order), frame (parallel), number (in order), work (parallel), finish (in order).
 ///
@@ -50,25 +49,27 @@ public:
     void run()
     {
         using tbb::filter_mode;
-        const auto source = [this](tbb::flow_control& flow) {
-            TaskPtr task = m_stopCutting ? nullptr : cut();
-            if (!task)
+        // Owned here, because a pipeline that ends by an exception never frees the items that wait in it.
+        std::vector<Task> ring(tbb::this_task_arena::max_concurrency() * 2UL);
+        std::size_t started = 0;
+        const auto source = [&](tbb::flow_control& flow) {
+            Task* task = &ring[started++ % ring.size()];
+            if (m_stopCutting || !cut(*task))
                 flow.stop();
             return task;
         };
         const auto stage = [this](filter_mode mode, void (Pipeline::*step)(Task&)) {
-            return tbb::make_filter<TaskPtr, TaskPtr>(mode, [this, step](TaskPtr task) {
+            return tbb::make_filter<Task*, Task*>(mode, [this, step](Task* task) {
                 (this->*step)(*task);
                 return task;
             });
         };
-        const auto sink = [this](const TaskPtr& task) { finish(*task); };
-        tbb::parallel_pipeline(tbb::this_task_arena::max_concurrency() * 2UL,
-                               tbb::make_filter<void, TaskPtr>(filter_mode::serial_in_order, source) &
-                                   stage(filter_mode::parallel, &Pipeline::frame) &
-                                   stage(filter_mode::serial_in_order, &Pipeline::number) &
-                                   stage(filter_mode::parallel, &Pipeline::work) &
-                                   tbb::make_filter<TaskPtr, void>(filter_mode::serial_in_order, sink));
+        const auto sink = [this](Task* task) { finish(std::exchange(*task, {})); };
+        tbb::parallel_pipeline(ring.size(), tbb::make_filter<void, Task*>(filter_mode::serial_in_order, source) &
+                                                stage(filter_mode::parallel, &Pipeline::frame) &
+                                                stage(filter_mode::serial_in_order, &Pipeline::number) &
+                                                stage(filter_mode::parallel, &Pipeline::work) &
+                                                tbb::make_filter<Task*, void>(filter_mode::serial_in_order, sink));
     }
 
 private:
@@ -87,17 +88,17 @@ private:
         }
     };
 
-    TaskPtr cut()
+    bool cut(Task& task)
     {
         m_lanes.remove_if([](const LaneState& lane) { return lane.files.empty(); });
         if (m_lanes.empty())
-            return nullptr;
-        auto task = std::make_shared<Task>();
+            return false;
+        task.chunk = std::make_shared<Chunk>();
         if (m_scan.lanes.size() == 1 && m_shards.isSplittable(m_lanes.front().files.front()))
-            task->span = cutSpan(m_lanes.front());
+            task.span = cutSpan(m_lanes.front());
         else
-            readInTurns(*task->chunk);
-        return task;
+            readInTurns(*task.chunk);
+        return true;
     }
 
     Span cutSpan(LaneState& lane)

@@ -2,6 +2,8 @@
 #include "model/formats/recognise.h"
 #include "tests/support/registry.h"
 
+#include <QSemaphore>
+
 namespace tensorscope::test {
 
 class RecordFormatsTest : public QObject {
@@ -210,6 +212,25 @@ private Q_SLOTS:
             COMPARE(report.intact, all - 1);
             COMPARE(report.problems.size(), 1);
         }
+    }
+
+    void aScanThatFailsFreesTheResultsThatWereWaiting()
+    {
+        const Scratch scratch;
+        const RecordSetPtr records = openRecords(
+            scratch.write("data", framed(Strings(4'000, example({{"text", Strings{std::string(999, 'x')}}})))));
+        const auto result = std::make_shared<bool>(true);
+        QSemaphore laterBatches;
+        const auto work = [&](const Batch& batch) -> InOrder {
+            if (batch.records.front().number == 0) {
+                laterBatches.tryAcquire(2, 1'000);
+                throw Error("The first batch fails.");
+            }
+            laterBatches.release();
+            return [result] { return *result; };
+        };
+        COMPARE(errorOf([&] { records->scan({}, work, m_progress); }), "The first batch fails.");
+        COMPARE(result.use_count(), 1);
     }
 
     void otherFilesGetTheirCauseAndRemedy()
