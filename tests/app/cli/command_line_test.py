@@ -532,9 +532,10 @@ class HostileFiles(Case):
         filled = b"\x08\x01" + field(2, field(2, b"\x08" + varint(4 * MIB)))
         record = field(1, field(1, field(1, b"t") + field(2, field(1, field(1, filled)))))
         self.write("many", framed(*[record] * 50))
-        self.assertEqual(self.count("many", "--decode", "t=tensor", "--where", f"len(t) == {4 * MIB}", **self.capped), 50)
-        self.tscope("export", "many", "--decode", "t=uint8[3]", "--decode", "t=tensor", "--format", "npy", "-o", "/dev/null",
-                    **self.capped)
+        whole = self.count("many", "--decode", "t=tensor", "--where", f"len(t) == {4 * MIB}", **self.capped)
+        self.assertEqual(whole, 50)
+        self.tscope("export", "many", "--decode", "t=uint8[3]", "--decode", "t=tensor", "--format", "npy",
+                    "-o", "/dev/null", **self.capped)
 
     def test_a_record_that_memory_cannot_hold(self):
         if not self.capped["prepare"]:
