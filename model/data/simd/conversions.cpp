@@ -14,6 +14,18 @@ namespace tensorscope::simd::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Calls `step` with a tag and a position: for whole vectors of Lane, and then for each item that is left.
+template <typename Lane, typename Step>
+HWY_INLINE void forEachVector(std::size_t count, Step step)
+{
+    const hn::ScalableTag<Lane> full;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(full) <= count; i += hn::Lanes(full))
+        step(full, i);
+    for (; i < count; ++i)
+        step(hn::CappedTag<Lane, 1>(), i);
+}
+
 /// Runs `widen` over 16-bit items, each in the low half of a 32-bit lane, and stores the lanes as floats.
 template <typename Widen>
 HWY_INLINE void widenHalves(std::span<const std::uint16_t> items, float* out, Widen widen)
@@ -24,12 +36,7 @@ HWY_INLINE void widenHalves(std::span<const std::uint16_t> items, float* out, Wi
         hn::StoreU(hn::BitCast(floats, widen(words, hn::PromoteTo(words, hn::LoadU(halves, &items[i])))), floats,
                    out + i);
     };
-    const hn::ScalableTag<std::uint32_t> full;
-    std::size_t i = 0;
-    for (; i + hn::Lanes(full) <= items.size(); i += hn::Lanes(full))
-        step(full, i);
-    for (; i < items.size(); ++i)
-        step(hn::CappedTag<std::uint32_t, 1>(), i);
+    forEachVector<std::uint32_t>(items.size(), step);
 }
 
 void widenBFloat16(std::span<const std::uint16_t> items, float* out)
@@ -67,12 +74,7 @@ HWY_INLINE void narrowFloats(std::span<const float> items, std::uint16_t* out, N
         const hn::Rebind<std::uint16_t, decltype(words)> halves;
         hn::StoreU(hn::DemoteTo(halves, result), halves, out + i);
     };
-    const hn::ScalableTag<std::int32_t> full;
-    std::size_t i = 0;
-    for (; i + hn::Lanes(full) <= items.size(); i += hn::Lanes(full))
-        step(full, i);
-    for (; i < items.size(); ++i)
-        step(hn::CappedTag<std::int32_t, 1>(), i);
+    forEachVector<std::int32_t>(items.size(), step);
 }
 
 /// Drops the low bits of each lane, with ties to even.
