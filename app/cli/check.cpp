@@ -21,8 +21,7 @@ Json reportJson(const CheckReport& report)
 void printFindings(Terminal& terminal, const std::vector<Finding>& findings)
 {
     for (const Finding& finding : findings) {
-        const std::string subject = finding.column + finding.tensor +
-                                    (finding.tensorLabel == finding.tensor ? "" : " (" + finding.tensorLabel + ")");
+        const std::string subject = finding.column + finding.tensorLabel;
         terminal.printLine(fmt::format("{} [{}] {}{}",
                                        finding.severity == Finding::Severity::Error ? "error" : "warning", finding.id,
                                        subject.empty() ? "" : subject + ": ", finding.message));

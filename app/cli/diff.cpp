@@ -47,7 +47,7 @@ ExitStatus diffRecords(Invocation& invocation, const RecordSetPtr& a, const Reco
                     comparison.haveSameRecords ? ExitStatus::Fine : ExitStatus::Faulty);
 }
 
-Json changeJson(const TensorChange& change)
+Json changeJson(const TensorChange& change, const TensorSet& b)
 {
     const auto figure = [&](Number Distance::* member) {
         return change.distance ? notation::numberJson((*change.distance).*member, DType::Float64) : Json();
@@ -57,8 +57,10 @@ Json changeJson(const TensorChange& change)
                  {"max_abs_diff", figure(&Distance::largest)},
                  {"relative_l2", figure(&Distance::relative)},
                  {"cosine", figure(&Distance::cosine)}};
-    if (!change.likelyRename.empty())
-        json["likely_rename"] = nameText(change.likelyRename);
+    if (change.label != change.name)
+        json["readable_name"] = nameText(change.label);
+    if (change.likelyRename)
+        json["likely_rename"] = nameText(b.tensor(*change.likelyRename).name);
     return json;
 }
 
@@ -70,14 +72,15 @@ ExitStatus diffTensors(Invocation& invocation, const TensorSetPtr& storedA, cons
                                             [](const TensorChange& change) { return change.status != Change::Same; });
     if (invocation.arguments.json) {
         Json tensors = Json::array();
-        std::ranges::transform(comparison.tensors, std::back_inserter(tensors), changeJson);
+        for (const TensorChange& change : comparison.tensors)
+            tensors.push_back(changeJson(change, *b));
         invocation.terminal.print({{"tensors", std::move(tensors)}});
     } else {
         TextTable table({"tensor", "status", ">max |A-B|", ">|A-B| / |A|", ">cosine", "note"});
         for (const TensorChange& change : comparison.tensors) {
             const std::optional<Distance>& distance = change.distance;
             if (change.status != Change::Same) {
-                table.add({change.name, std::string(changeName(change.status)),
+                table.add({change.label, std::string(changeName(change.status)),
                            distance ? rounded(distance->largest) : "", distance ? rounded(distance->relative) : "",
                            distance ? fmt::format("{:.6f}", distance->cosine) : "", change.note(*a, *b)});
             }

@@ -32,8 +32,8 @@ ExitStatus listTensors(Invocation& invocation, const TensorSet& tensors)
         if (invocation.arguments.json)
             list.push_back(describeTensor(tensors, id));
         else
-            table.add({tensor.name, dtypeName(tensor.dtype), shapeText(tensor.shape), grouped(tensor.items()),
-                       humanSize(tensor.bytes), tensor.role == Role::OptimizerState ? "optimizer" : ""});
+            table.add({tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape), grouped(tensor.items()),
+                       humanSize(tensor.bytes), tensor.isOfModel() ? "" : std::string(roleName(tensor.role))});
     }
     if (invocation.arguments.json)
         invocation.terminal.print({{"tensors", std::move(list)}});

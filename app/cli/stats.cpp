@@ -73,7 +73,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
                 addSummaryJson(all[id].summary, json);
             terminal.write((id > 0 ? "," : "") + notation::dump(json));
         } else {
-            std::vector<std::string> row = {tensor.name, dtypeName(tensor.dtype), shapeText(tensor.shape)};
+            std::vector<std::string> row = {tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape)};
             addFigures(row, all[id].summary, nullptr);
             row.back() = problem ? "damaged" : row.back();
             table.add(std::move(row));

@@ -20,6 +20,7 @@ public:
             if (tensor.name != derivation.name) {
                 tensor.originalName = std::exchange(tensor.name, derivation.name);
                 tensor.readableName.clear();
+                tensor.placeInModel.clear();
             }
             tensor.shape = derivation.shape();
             if (isNumeric(tensor.dtype))

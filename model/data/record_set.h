@@ -78,6 +78,7 @@ struct RecordSetInfo {
     /// Set where records are moments of training runs: the columns that give the step and the run.
     std::string stepColumn;
     std::string runColumn;
+    bool hasSeveralRuns = false;
 
     std::vector<Path> inputs() const;
     std::uint64_t storedBytes() const;

@@ -28,7 +28,13 @@ private:
 
 std::string_view roleName(Role role)
 {
-    return role == Role::Weight ? "weight" : role == Role::OptimizerState ? "optimizer" : "bookkeeping";
+    switch (role) {
+    case Role::OptimizerState: return "optimizer";
+    case Role::Bookkeeping: return "bookkeeping";
+    case Role::Copy: return "copy";
+    case Role::Weight: break;
+    }
+    return "weight";
 }
 
 std::vector<Path> TensorSetInfo::inputs() const

@@ -12,7 +12,12 @@ inline constexpr std::size_t maxTensors = 10'000'000;
 /// The position of a tensor within its set.
 using TensorId = std::size_t;
 
-enum class Role : std::uint8_t { Weight, OptimizerState, Bookkeeping };
+enum class Role : std::uint8_t {
+    Weight,
+    OptimizerState,
+    Bookkeeping,
+    Copy, ///< Of a weight, which the writer stored twice.
+};
 
 std::string_view roleName(Role role);
 
@@ -24,8 +29,15 @@ struct TensorInfo {
     std::string readableName; ///< Empty if the key is as good.
     Role role = Role::Weight;
     std::string originalName; ///< Set if it has been renamed.
+    std::string storedName;   ///< What the variable called itself. Others may have the same.
+    /// Where it sits in the model, if its key only numbers it among those that were being trained.
+    std::string placeInModel;
+    /// Why its values cannot be shown, though nothing is wrong with them.
+    std::string unsupported;
 
     std::uint64_t items() const { return itemCount(shape); }
+    /// Whether "weights only" keeps it.
+    bool isOfModel() const { return role == Role::Weight || role == Role::Bookkeeping; }
     const std::string& label() const { return readableName.empty() ? name : readableName; }
 };
 

@@ -1,8 +1,10 @@
+#include "model/export/earlier_export.h"
 #include "model/export/object_graph.h"
 #include "model/export/table_writer.h"
 #include "model/export/writers.h"
 #include "model/formats/checkpoint/bundle.h"
 #include "model/formats/checkpoint/bundle_strings.h"
+#include "model/formats/checkpoint/object_keys.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/checksum.h"
 #include "model/io/folder.h"
@@ -10,11 +12,6 @@
 
 namespace tensorscope {
 namespace {
-
-bool isObjectKey(std::string_view name)
-{
-    return name.find("/.ATTRIBUTES/") != std::string_view::npos;
-}
 
 bool isObjectGraph(const TensorInfo& tensor)
 {
@@ -59,6 +56,8 @@ void writeBundle(const TensorSet& tensors, ExportJob& job)
                     (prefix / "model.ckpt").string());
     job.output->checkTarget(withSuffix(prefix, ".index"));
     FileSink data = job.output->create(bundleDataPath(prefix, 0, 1));
+    for (const Path& older : ShardStem{withSuffix(prefix, ".data-"), ""}.existingShards())
+        job.output->retire(older);
 
     tensorflow::BundleHeaderProto header;
     header.set_num_shards(1);

@@ -5,6 +5,7 @@
 #include "model/data/text.h"
 
 #include <cmath>
+#include <re2/re2.h>
 
 namespace tensorscope {
 
@@ -12,6 +13,13 @@ DelimitedText::DelimitedText(const ExportOptions& options)
     : m_delimiter(options.format == ExportFormat::Tsv ? '\t' : ','), m_rawText(options.rawText),
       m_forTerminal(options.forTerminal)
 {
+}
+
+bool DelimitedText::wouldRun(std::string_view text)
+{
+    static const RE2 number(R"([-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)");
+    const bool startsAsFormula = !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
+    return startsAsFormula && !RE2::FullMatch(text, number);
 }
 
 void DelimitedText::appendText(std::string_view bytes)

@@ -24,10 +24,8 @@ public:
     /// A whole row: the texts, then the numbers.
     void appendRow(const std::vector<std::string>& texts, std::initializer_list<Number> numbers = {});
 
-    static bool wouldRun(std::string_view text)
-    {
-        return !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
-    }
+    /// Whether a spreadsheet would take the text for a formula. A number with a sign is none.
+    static bool wouldRun(std::string_view text);
 
     /// How many cells gained a leading apostrophe.
     std::uint64_t defused() const { return m_defused; }

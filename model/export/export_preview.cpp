@@ -121,8 +121,7 @@ std::string recordsForClipboard(const RecordSet& records, Progress& progress)
 
 std::string textForClipboard(const std::string& text)
 {
-    double number = 0;
-    return DelimitedText::wouldRun(text) && !absl::SimpleAtod(text, &number) ? "'" + text : text;
+    return DelimitedText::wouldRun(text) ? "'" + text : text;
 }
 
 std::string matrixForClipboard(const Array& matrix)

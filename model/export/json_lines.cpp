@@ -1,10 +1,22 @@
 #include "model/analysis/records/column_order.h"
 #include "model/data/notation.h"
+#include "model/data/text.h"
 #include "model/export/row_cells.h"
 #include "model/export/writers.h"
 
 namespace tensorscope {
 namespace {
+
+std::optional<Json> messageOf(const Batch& batch, Row row, const RecordSetInfo& info)
+{
+    std::optional<Json> message = info.messageJson ? info.messageJson(batch.records[row].payload) : std::nullopt;
+    if (!message || !info.hasSeveralRuns)
+        return message;
+    // Only its folder says which run an event is of.
+    if (const std::optional<Array> run = batch.cell(info.runColumn, row))
+        (*message)[info.runColumn] = nameText(run->values.strings().front());
+    return message;
+}
 
 void appendRecordLines(Buffer& out, const Batch& batch, const ColumnOrder& order, const RecordSetInfo& info)
 {
@@ -18,8 +30,7 @@ void appendRecordLines(Buffer& out, const Batch& batch, const ColumnOrder& order
     for (Row row = 0; row < batch.size(); ++row) {
         if (batch.records[row].damaged)
             continue;
-        if (const std::optional<Json> message =
-                info.messageJson ? info.messageJson(batch.records[row].payload) : std::nullopt) {
+        if (const std::optional<Json> message = messageOf(batch, row, info)) {
             out.append(notation::dump(*message));
         } else {
             out.append('{');

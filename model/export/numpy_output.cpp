@@ -35,4 +35,10 @@ void appendPadded(Buffer& out, Values strings, std::size_t width)
     }
 }
 
+std::string hiddenZerosNote(const std::string& name)
+{
+    return fmt::format(
+        R"(Strings of "{0}" end in zero bytes, which NumPy hides. "{0}/lengths" has their true lengths.)", name);
+}
+
 } // namespace tensorscope

@@ -22,6 +22,8 @@ private:
     SafeNames m_names{SafeNames::Slashes::Keep};
 };
 
+/// For strings that end in zero bytes.
+std::string hiddenZerosNote(const std::string& name);
 /// Strings as NumPy stores them: each padded with zeros to `width`.
 void appendPadded(Buffer& out, Values strings, std::size_t width);
 

@@ -1,5 +1,6 @@
 #include "model/analysis/records/column_profile.h"
 #include "model/data/numbers.h"
+#include "model/data/text.h"
 #include "model/export/numpy_output.h"
 #include "model/export/writers.h"
 #include "model/formats/numpy/npy_header.h"
@@ -9,7 +10,16 @@ namespace {
 
 /// One array of the output, and what of a column goes into it.
 struct ArrayPlan {
-    enum class Part : std::uint8_t { Items, RowSplits, StringLengths, StringBytes, StepCounts, StepLengths, Shapes };
+    enum class Part : std::uint8_t {
+        Items,
+        RowSplits,
+        StringLengths,
+        StringBytes,
+        StepCounts,
+        StepLengths,
+        Shapes,
+        Presence
+    };
 
     const ColumnProfile* column;
     Part part;
@@ -52,13 +62,10 @@ void planColumn(const ColumnProfile& column, const std::string& name, std::uint6
             {&column, Part::Items, name + (shape ? "" : "/values"), fmt::format("|S{}", width), width, shape});
     if (padsTooMuch || column.hasTrailingZeroByte) {
         add(Part::StringLengths, "/lengths", DType::Int64, shape);
-        job.note(fmt::format(
-            padsTooMuch
-                ? fmt::runtime(
-                      R"(Strings of "{0}" differ too much in size to pad. They are back to back in "{0}/bytes", with "{0}/lengths".)")
-                : fmt::runtime(
-                      R"(Strings of "{0}" end in zero bytes, which NumPy hides. "{0}/lengths" has their true lengths.)"),
-            name));
+        job.note(padsTooMuch ? fmt::format(R"(Strings of "{0}" differ too much in size to pad. They are back to back )"
+                                           R"(in "{0}/bytes", with "{0}/lengths".)",
+                                           name)
+                             : hiddenZerosNote(name));
     }
     if (!shape)
         add(Part::RowSplits, "/row_splits", DType::Int64);
@@ -66,10 +73,36 @@ void planColumn(const ColumnProfile& column, const std::string& name, std::uint6
         add(Part::StepCounts, "/steps", DType::Int64);
         add(Part::StepLengths, "/step_lengths", DType::Int64);
     } else if (!column.isFlat && !column.shape && !column.isSparse) {
-        add(Part::Shapes, "/shapes", DType::Int64);
+        add(Part::Shapes, "/shapes", DType::Int64,
+            Shape{static_cast<std::int64_t>(column.present), static_cast<std::int64_t>(column.ranks.max)});
+        if (!column.ranks.isConstant())
+            job.note(
+                fmt::format(R"(The cells of "{0}" differ in rank. In "{0}/shapes", -1 fills the shorter rows.)", name));
+    }
+    if (column.present < records && column.lengths.min == 0) {
+        add(Part::Presence, "/present", DType::Bool);
+        job.note(fmt::format(
+            R"("{0}" is empty in some records and absent from others. "{0}/present" tells them apart.)", name));
     }
     if (column.isSparse || (!shape && column.isDeeplyRagged))
         job.note(fmt::format("\"{}\" keeps its values but not all of its structure. JSON Lines keeps both.", name));
+}
+
+/// A column takes a row split for every record, however few have it.
+void refuseMostlyAbsent(const DataSetProfile& profile)
+{
+    constexpr std::uint64_t storedOverhead = 16; // About what a TFRecord spends on a record, and on a feature.
+    std::uint64_t data = profile.records * storedOverhead;
+    std::uint64_t filler = 0;
+    for (const ColumnProfile& column : profile.columns) {
+        data += column.present * (storedOverhead + column.key.name.size()) + column.stringBytes;
+        data += isNumeric(column.key.dtype) ? column.items * widthOf(column.key.dtype) : 0;
+        filler += (profile.records - column.present) * sizeof(std::int64_t);
+    }
+    if (filler > 16 * MiB && filler > 3 * data)
+        throw Error("Most records lack most of these {}, so {} of an archive would only say that they are absent. "
+                    "Export as jsonl, or choose some with --columns.",
+                    counted(profile.columns.size(), "column"), humanSize(filler));
 }
 
 std::vector<ArrayPlan> planArrays(const DataSetProfile& profile, ExportJob& job)
@@ -100,8 +133,9 @@ std::vector<ArrayPlan> planArrays(const DataSetProfile& profile, ExportJob& job)
     return plans;
 }
 
-void appendStructure(Buffer& out, Part part, const Array* cell)
+void appendStructure(Buffer& out, const ArrayPlan& plan, const Array* cell)
 {
+    const Part part = plan.part;
     const auto add = [&out](std::int64_t number) { out.append(bytesOf(number)); };
     const std::span<const std::int64_t> splits =
         cell && !cell->layout.splits.empty() ? cell->layout.splits.back() : std::span<const std::int64_t>();
@@ -112,8 +146,12 @@ void appendStructure(Buffer& out, Part part, const Array* cell)
     } else if (part == Part::StepLengths) {
         for (std::size_t step = 1; step < splits.size(); ++step)
             add(splits[step] - splits[step - 1]);
+    } else if (part == Part::Presence) {
+        out.append(bytesOf(cell != nullptr));
     } else if (cell) {
-        std::ranges::for_each(cell->layout.shape, add);
+        Shape shape = cell->layout.shape;
+        shape.resize(plan.column->ranks.max, -1);
+        std::ranges::for_each(shape, add);
     }
 }
 
@@ -135,7 +173,7 @@ Buffer partOf(const ArrayPlan& plan, const Batch& batch, const Column* column)
             const bool hasCell = column && next < column->cellCount() && column->rowOf(next) == row;
             const Array cell = hasCell ? column->array(next++) : Array();
             if (!batch.records[row].damaged)
-                appendStructure(out, plan.part, hasCell ? &cell : nullptr);
+                appendStructure(out, plan, hasCell ? &cell : nullptr);
         }
     }
     return out;
@@ -158,11 +196,13 @@ void spoolArrays(const RecordSet& records, std::vector<ArrayPlan>& plans, FileSi
             addPart(plans[i], parts[i].view());
             waiting += parts[i].size();
         }
-        for (ArrayPlan& plan : waiting > 32 * MiB ? plans : std::span<ArrayPlan>()) {
+        if (waiting <= 32 * MiB)
+            return true;
+        for (ArrayPlan& plan : plans) {
             plan.spooled.emplace_back(scratch.size(), plan.waiting.size());
             scratch.write(std::exchange(plan.waiting, {}).view());
-            waiting = 0;
         }
+        waiting = 0;
         return true;
     };
     const auto work = [&](const Batch& batch) {
@@ -186,6 +226,8 @@ void writeRecordArrays(const RecordSet& records, ExportJob& job)
 {
     const DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress, ProfileText::Yes);
     job.accept(profile.report);
+    if (!records.info().hasChosenColumns)
+        refuseMostlyAbsent(profile);
     std::vector<ArrayPlan> plans = planArrays(profile, job);
     auto [scratchPath, scratchSink] = job.output->createScratch(job.options.output);
     spoolArrays(records, plans, std::move(scratchSink), job);
@@ -196,11 +238,7 @@ void writeRecordArrays(const RecordSet& records, ExportJob& job)
         NumpyOutput output(file, job);
         for (const ArrayPlan& plan : plans) {
             const Shape vector = {static_cast<std::int64_t>(plan.bytes / plan.itemBytes)};
-            const Shape perCell = {static_cast<std::int64_t>(plan.column->present), -1};
-            Sink& sink =
-                output.begin(plan.name, plan.descriptor,
-                             plan.shape.value_or(
-                                 plan.part == Part::Shapes ? fitShape(perCell, vector[0]).value_or(vector) : vector));
+            Sink& sink = output.begin(plan.name, plan.descriptor, plan.shape.value_or(vector));
             for (const auto& [offset, size] : plan.spooled) {
                 sink.write(scratch.read(offset, size).view());
                 job.progress.advance(size);

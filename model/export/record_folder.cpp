@@ -1,4 +1,5 @@
 #include "model/analysis/content/content_kind.h"
+#include "model/export/earlier_export.h"
 #include "model/export/record_table.h"
 #include "model/export/safe_names.h"
 #include "model/export/writers.h"
@@ -26,9 +27,12 @@ Batch withFileNames(Batch batch, const std::map<std::string, std::string>& stems
             const Array array = column->array(cell);
             for (std::size_t i = 0; i < array.values.size; ++i) {
                 const std::string_view bytes = array.values.strings()[i];
+                // Padded, so that the frames of a clip sort by their names.
+                const std::size_t digits = std::to_string(array.values.size - 1).size();
+                const std::string position = array.values.size > 1 ? fmt::format("@{:0{}}", i, digits) : "";
                 const std::string name =
-                    fmt::format("{:08}-{}{}.{}", batch.records[column->rowOf(cell)].number, stems.at(column->name()),
-                                array.values.size > 1 ? fmt::format("@{}", i) : "", contentOf(bytes).extension);
+                    fmt::format("{}{}{}.{}", fileNameStart(batch.records[column->rowOf(cell)].number),
+                                stems.at(column->name()), position, contentOf(bytes).extension);
                 names->items().append(
                     bytesOf(std::string_view(files.emplace_back(FileToWrite{name, std::string(bytes)}).name)));
             }
@@ -65,6 +69,8 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
 {
     const Path& folder = job.options.output;
     job.output->createFolder(folder);
+    for (const Path& older : filesListedByIndex(folder))
+        job.output->retire(older);
     DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress, ProfileText::Yes);
     job.accept(profile.report);
 
@@ -82,14 +88,14 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
     for (ColumnProfile column : std::vector(profile.columns)) {
         if (column.strings == 0 || column.stringSizes.max > longestListedText)
             continue;
-        const std::string name = std::exchange(column.key.name, unused(column.key.name + " (text)"));
+        const std::string name = std::exchange(column.key.name, unused(column.key.name + std::string(textColumnMark)));
         textKeys[name] = profile.columns.emplace_back(std::move(column)).key;
     }
     const ColumnKey numberKey{unused("record"), DType::UInt64};
     profile.columns.insert(profile.columns.begin(), {numberKey});
 
     const RecordTable table(profile.columns, job);
-    FileSink index = job.output->create(folder / "index.csv");
+    FileSink index = job.output->create(folder / folderIndexName);
     index.write(table.header().view());
     const auto work = [&](const Batch& batch) {
         const auto files = std::make_shared<std::deque<FileToWrite>>();
@@ -112,6 +118,7 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
         };
     };
     job.accept(records.scan({}, work, job.progress));
+    table.noteLosses();
     index.close();
 }
 

@@ -1,7 +1,9 @@
+#include "model/export/earlier_export.h"
 #include "model/export/example_encoding.h"
 #include "model/export/writers.h"
 #include "model/formats/framing/frame.h"
-#include "model/io/deflate.h"
+#include "model/io/folder.h"
+#include "model/io/gzip_writer.h"
 
 namespace tensorscope {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 struct FramedBatch {
     Buffer bytes;
     std::vector<std::size_t> starts = {0}; ///< And the end.
-    Buffer compressed;
+    DeflatedPiece compressed;
 };
 
 /// Fills shards one after another, so that records keep their order and only one file is open.
@@ -21,7 +23,8 @@ public:
     {
         for (std::uint32_t shard = 0; shard < m_count; ++shard)
             job.output->checkTarget(pathOf(shard));
-        m_sink.emplace(job.output->create(pathOf(0)));
+        retireEarlierExport();
+        openShard();
     }
 
     bool compresses() const { return m_job.options.format == ExportFormat::TfRecordGzip; }
@@ -35,11 +38,14 @@ public:
             const std::size_t end = first + std::min<std::uint64_t>(count - first, endOf(m_shard) - m_written);
             const std::string_view part =
                 batch.bytes.view().substr(batch.starts[first], batch.starts[end] - batch.starts[first]);
-            if (!compresses())
+            if (!m_gzip)
                 m_sink->write(part);
+            else if (end - first == count)
+                m_gzip->write(batch.compressed);
             else
-                m_sink->write(end - first == count ? batch.compressed.view() : gzipMember(part).view());
-            m_written += end - std::exchange(first, end);
+                m_gzip->write(DeflatedPiece::of(part));
+            m_written += end - first;
+            first = end;
         }
     }
 
@@ -59,22 +65,35 @@ private:
 
     Path pathOf(std::uint32_t shard) const
     {
-        Path path = m_job.options.output;
-        if (m_job.options.shards == 0)
-            return path;
-        std::string name = path.filename();
-        const std::size_t suffix =
-            std::min({name.rfind(".tfrecord"), name.ends_with(".gz") ? name.size() - 3 : name.size()});
-        return path.replace_filename(name.insert(suffix, fmt::format("-{:05}-of-{:05}", shard, m_count)));
+        const Path& output = m_job.options.output;
+        return m_job.options.shards == 0 ? output : ShardStem::ofRecordFile(output).pathOf(shard, m_count);
+    }
+
+    void retireEarlierExport() const
+    {
+        const Path& output = m_job.options.output;
+        if (output == "-")
+            return;
+        for (const Path& shard : ShardStem::ofRecordFile(output).existingShards())
+            m_job.output->retire(shard);
+        if (m_job.options.shards > 0 && isFile(output))
+            m_job.output->retire(output);
+    }
+
+    void openShard()
+    {
+        m_sink.emplace(m_job.output->create(pathOf(m_shard)));
+        if (compresses())
+            m_gzip.emplace(*m_sink);
     }
 
     void nextShard()
     {
-        if (compresses() && m_sink->size() == 0)
-            m_sink->write(gzipMember({}).view());
+        if (m_gzip)
+            m_gzip->finish();
         m_sink->close();
         if (++m_shard < m_count)
-            m_sink.emplace(m_job.output->create(pathOf(m_shard)));
+            openShard();
     }
 
     ExportJob& m_job;
@@ -83,6 +102,7 @@ private:
     std::uint32_t m_shard = 0;
     std::uint64_t m_written = 0;
     std::optional<FileSink> m_sink;
+    std::optional<GzipWriter> m_gzip;
 };
 
 } // namespace
@@ -93,6 +113,8 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
     if (job.options.shards > 1)
         job.accept(checkAllRecords(records, job.progress));
     ShardWriter writer(job, job.report.count);
+    if (info.payloadStandsAlone && info.hasSeveralRuns)
+        job.note("The events of several runs are written as one, since an event does not say which run it is of.");
     const ColumnOrder order(info.columnOrder);
     const auto work = [&](const Batch& batch) {
         const auto framed = std::make_shared<FramedBatch>();
@@ -107,7 +129,7 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
             framed->starts.push_back(framed->bytes.size());
         }
         if (writer.compresses())
-            framed->compressed = gzipMember(framed->bytes.view());
+            framed->compressed = DeflatedPiece::of(framed->bytes.view());
         return [&writer, framed] {
             writer.write(*framed);
             return true;

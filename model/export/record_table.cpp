@@ -49,8 +49,10 @@ bool writeTableAs(DataSetProfile profile, const RecordSet& records, Sink& sink, 
         return [&fits] { return fits = false; };
     };
     const ScanReport report = records.scan({}, work, job.progress);
-    if (fits)
+    if (fits) {
         job.accept(report);
+        table.noteLosses();
+    }
     return fits;
 }
 
@@ -59,9 +61,11 @@ bool writeTableAs(DataSetProfile profile, const RecordSet& records, Sink& sink, 
 RecordTable::RecordTable(const std::vector<ColumnProfile>& columns, ExportJob& job) : m_job(job)
 {
     for (const ColumnProfile& column : columns) {
-        const auto [place, isNew] = m_places.emplace(column.key.name, Place{m_names.size()});
-        if (isNew)
+        const auto [place, isNew] = m_places.try_emplace(column.key.name);
+        if (isNew) {
+            place->second.position = m_names.size();
             m_names.push_back(column.key.name);
+        }
         place->second.isBare &= fitsBareCells(column);
     }
 }
@@ -81,6 +85,47 @@ bool RecordTable::holds(const Batch& batch) const
         const auto place = m_places.find(column->name());
         return place != m_places.end() && (!place->second.isBare || fitsBareCells(profileOf(*column)));
     });
+}
+
+void RecordTable::Place::note(std::span<const Column* const> columns, Row intactRows) const
+{
+    std::size_t cells = 0;
+    for (const Column* column : columns) {
+        cells += column->cellCount();
+        if (column->values().size < column->cellCount())
+            hasEmptyList = true;
+        if (column->values().size == 0)
+            continue;
+        if (column->dtype() != DType::String) {
+            hasNumbers = true;
+            continue;
+        }
+        hasText = true;
+        if (std::ranges::any_of(column->values().strings(), &std::string_view::empty))
+            hasEmptyString = true;
+    }
+    if (cells < intactRows)
+        hasAbsence = true;
+}
+
+void RecordTable::noteLosses() const
+{
+    for (const auto& [name, place] : m_places) {
+        if (!place.isBare)
+            continue;
+        if (place.hasEmptyList && place.hasAbsence)
+            m_job.note(fmt::format("\"{}\" is an empty list in some records and absent from others, and both are an "
+                                   "empty cell. JSON Lines keeps them apart.",
+                                   name));
+        else if (place.hasEmptyString && (place.hasEmptyList || place.hasAbsence))
+            m_job.note(fmt::format("\"{}\" is an empty string in some records and absent from others, which most "
+                                   "readers take for the same. JSON Lines keeps them apart.",
+                                   name));
+        if (place.hasText && place.hasNumbers)
+            m_job.note(fmt::format("\"{}\" is text in some records and numbers in others, which a cell does not "
+                                   "tell apart. JSON Lines does.",
+                                   name));
+    }
 }
 
 /// The text of one column of a batch, back to back.
@@ -111,7 +156,10 @@ RecordTable::Cells RecordTable::cellsOf(std::span<const Column* const> columns, 
             return {std::move(numbers), std::move(sizes)};
         }
         for (std::size_t cell = 0, start = 0; cell < values.size; ++cell, start = text.size()) {
-            values.dtype == DType::String ? text.appendText(values.strings()[cell]) : text.appendItem(values, cell);
+            if (values.dtype == DType::String)
+                text.appendText(values.strings()[cell]);
+            else
+                text.appendItem(values, cell);
             sizes[cell] = {column.rowOf(cell), text.size() - start};
         }
     } else {
@@ -143,6 +191,11 @@ Buffer RecordTable::rows(const Batch& batch) const
     std::map<std::size_t, std::vector<const Column*>> byPosition;
     for (const Column* column : ColumnOrder({}).sorted(batch))
         byPosition[m_places.at(column->name()).position].push_back(column);
+    const Row intactRows = batch.intactCount();
+    for (const auto& [name, place] : m_places) {
+        const auto found = byPosition.find(place.position);
+        place.note(found == byPosition.end() ? std::span<const Column*>() : found->second, intactRows);
+    }
     byPosition.try_emplace(std::max<std::size_t>(m_names.size(), 1) - 1);
 
     struct Cursor {
@@ -173,7 +226,10 @@ Buffer RecordTable::rows(const Batch& batch) const
             const bool isThere = cursor.size->row == row;
             const std::size_t size = cursor.size->bytes * isThere;
             out = std::fill_n(out, cursor.emptyBefore, delimiter);
-            size <= stride ? std::memcpy(out, cursor.text, stride) : std::memcpy(out, cursor.text, size);
+            if (size <= stride)
+                std::memcpy(out, cursor.text, stride);
+            else
+                std::memcpy(out, cursor.text, size);
             cursor.text += size;
             cursor.size += isThere;
             out += size;

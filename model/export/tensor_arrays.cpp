@@ -32,9 +32,7 @@ void writeStringArray(const TensorSet& tensors, TensorId id, NumpyOutput& output
     if (job.options.format == ExportFormat::Npy)
         throw Error("Strings of \"{}\" end in zero bytes, which a .npy file would lose. Export it as .npz.",
                     tensor.name);
-    job.note(
-        fmt::format(R"(Strings of "{0}" end in zero bytes, which NumPy hides. "{0}/lengths" has their true lengths.)",
-                    tensor.name));
+    job.note(hiddenZerosNote(tensor.name));
     Sink& lengths = output.begin(tensor.name + "/lengths", npyDescriptor(DType::Int64), tensor.shape);
     forEachString([&](std::string_view string) { lengths.write(bytesOf(std::uint64_t{string.size()})); });
 }

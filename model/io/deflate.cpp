@@ -170,31 +170,4 @@ std::string inflateStateVersion()
     return fmt::format("{} {}", ISAL_VERSION, sizeof(inflate_state));
 }
 
-Buffer gzipMember(std::string_view bytes)
-{
-    Buffer workspace(ISAL_DEF_LVL2_DEFAULT);
-    const auto stream = std::make_unique<isal_zstream>();
-    isal_deflate_init(stream.get());
-    stream->gzip_flag = IGZIP_GZIP;
-    stream->level = 2;
-    stream->level_buf = asIsalBytes(workspace.data());
-    stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
-
-    Buffer member;
-    while (stream->internal_state.state != ZSTATE_END) {
-        if (stream->avail_in == 0) {
-            stream->next_in = asIsalBytes(bytes.data());
-            stream->avail_in = static_cast<std::uint32_t>(std::min(bytes.size(), GiB));
-            bytes.remove_prefix(stream->avail_in);
-            stream->end_of_stream = bytes.empty();
-        }
-        stream->avail_out = 256 * KiB;
-        stream->next_out = asIsalBytes(member.room(stream->avail_out));
-        if (const int result = isal_deflate(stream.get()); result != COMP_OK)
-            throw Error("Compression failed with code {}.", result);
-        member.endAt(reinterpret_cast<const char*>(stream->next_out));
-    }
-    return member;
-}
-
 } // namespace tensorscope

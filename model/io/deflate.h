@@ -13,7 +13,4 @@ std::unique_ptr<ByteStream> openInflateStream(const File& file, Codec codec, con
 /// Changes whenever restart points saved earlier can no longer be used.
 std::string inflateStateVersion();
 
-/// `bytes` as one whole gzip member.
-Buffer gzipMember(std::string_view bytes);
-
 } // namespace tensorscope

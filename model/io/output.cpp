@@ -55,16 +55,20 @@ Output::Output(const std::vector<Path>& inputs, Existing existing) : m_existing(
     }
 }
 
-Output::~Output()
+bool Output::isInput(const Path& path) const
 {
-    std::error_code ignored;
-    for (const Path& folder : m_stagingFolders)
-        fs::remove_all(folder, ignored);
+    const std::optional<struct stat> status = statusOf(path);
+    return status && m_inputs.contains({status->st_dev, status->st_ino});
+}
+
+void Output::removeAbandonedWork(const Path& folder) const
+{
+    StagingFolder::removeAbandoned(folder, [this](const Path& path) { return isInput(path); });
 }
 
 void Output::refuseInput(const Path& target) const
 {
-    if (const auto status = statusOf(target); status && m_inputs.contains({status->st_dev, status->st_ino}))
+    if (isInput(target))
         throw Error("{}: is one of the inputs, which are never overwritten. Choose another name.", target.string());
 }
 
@@ -105,6 +109,7 @@ void Output::createFolder(const Path& folder)
     if (folder == "-" || (mayExist(folder) && !isFolder(folder)))
         throw Error("{}: is not a folder. Choose another name.", folder.string());
     if (isFolder(folder)) {
+        removeAbandonedWork(folder);
         if (m_existing == Existing::Refuse && !fs::is_empty(folder))
             throw Error("{}: exists already. Choose another name, or write into it with --force.", folder.string());
         return;
@@ -125,22 +130,31 @@ std::pair<Path, FileSink> Output::createScratch(const Path& target)
 
 Path Output::nextStagedName(const Path& target)
 {
-    auto folder = std::ranges::find(m_stagingFolders, target.parent_path(), &Path::parent_path);
-    if (folder == m_stagingFolders.end()) {
-        std::string name = (target.parent_path() / ".tensorscope-XXXXXX").string();
-        if (!::mkdtemp(name.data()))
-            failToWrite(target);
-        folder = m_stagingFolders.emplace(folder, name);
+    for (StagingFolder& folder : m_stagingFolders) {
+        if (folder.path().parent_path() == target.parent_path())
+            return folder.nextName();
     }
-    return *folder / std::to_string(m_stagedCount++);
+    removeAbandonedWork(target.parent_path());
+    return m_stagingFolders.emplace_back(target.parent_path(), target).nextName();
+}
+
+void Output::retire(const Path& older)
+{
+    if (isInput(older))
+        throw Error("{}: is one of the inputs, and would pass for a part of this export. Choose another name.",
+                    older.string());
+    if (m_existing == Existing::Refuse)
+        throw Error("{}: is left from an earlier export. Choose another name, or replace it with --force.",
+                    older.string());
+    m_retired.push_back(throughLinks(folderOf(older)) / older.filename());
 }
 
 void Output::flush() const
 {
     // One flush of the file system is far quicker than thousands of files one by one.
     if (m_moves.size() > 64 || !m_newFolder.target.empty()) {
-        for (const Path& folder : m_stagingFolders)
-            synchronise(folder, folder.parent_path(), ::syncfs);
+        for (const StagingFolder& folder : m_stagingFolders)
+            synchronise(folder.path(), folder.path().parent_path(), ::syncfs);
         return;
     }
     for (const Move& move : m_moves)
@@ -161,10 +175,17 @@ void Output::commit()
             checkTarget(target);
             if (const auto older = statusOf(target)) {
                 ::chmod(staged.c_str(), older->st_mode & 0777); // A private file stays private.
-                if (m_moves.size() > 1)
+                if (m_moves.size() + m_retired.size() > 1)
                     move(target, withSuffix(staged, ".older"), target);
             }
             move(staged, target, target);
+        }
+        std::set<Path> written;
+        for (const Move& each : m_moves)
+            written.insert(each.target);
+        for (const Path& older : m_retired) {
+            if (mayExist(older) && !written.contains(throughLinks(older)))
+                move(older, withSuffix(nextStagedName(older), ".older"), older);
         }
     } catch (const Error&) {
         std::error_code ignored;
@@ -172,9 +193,10 @@ void Output::commit()
             fs::rename(undone->target, undone->staged, ignored);
         throw;
     }
-    for (const Path& folder : m_stagingFolders)
-        synchronise(folder.parent_path(), folder.parent_path(), ::fsync);
+    for (const StagingFolder& folder : m_stagingFolders)
+        synchronise(folder.path().parent_path(), folder.path().parent_path(), ::fsync);
     m_moves.clear();
+    m_retired.clear();
 }
 
 } // namespace tensorscope

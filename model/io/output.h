@@ -2,7 +2,9 @@
 
 #include "model/io/file.h"
 #include "model/io/sink.h"
+#include "model/io/staging_folder.h"
 
+#include <list>
 #include <set>
 #include <vector>
 
@@ -18,7 +20,7 @@ public:
 
     /// None of `inputs` can be replaced, by whatever name or link.
     Output(const std::vector<Path>& inputs, Existing existing);
-    ~Output();
+
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
 
@@ -33,6 +35,9 @@ public:
     /// Starts a working file on the same disk as `target`. It is never published.
     std::pair<Path, FileSink> createScratch(const Path& target);
 
+    /// Has commit() remove a file that an earlier export left and this one would not replace. Throws as checkTarget()
+    /// does.
+    void retire(const Path& older);
     void commit();
 
 private:
@@ -41,16 +46,18 @@ private:
         Path target;
     };
 
+    bool isInput(const Path& path) const;
+    void removeAbandonedWork(const Path& folder) const;
     Path stage(const Path& target);
     Path nextStagedName(const Path& target);
     void flush() const;
 
     std::set<std::pair<std::uint64_t, std::uint64_t>> m_inputs; ///< Device and inode.
     Existing m_existing;
-    std::vector<Path> m_stagingFolders;
+    std::list<StagingFolder> m_stagingFolders;
+    std::vector<Path> m_retired;
     std::vector<Move> m_moves;
     Move m_newFolder;
-    std::uint64_t m_stagedCount = 0;
 };
 
 } // namespace tensorscope

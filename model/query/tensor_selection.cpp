@@ -15,25 +15,26 @@
 namespace tensorscope {
 namespace {
 
-/// Finds tensors by key or readable name: exactly, else as a glob in which * also crosses slashes.
+/// Finds tensors by key, readable name or stored name: exactly, else as a glob in which * also crosses slashes.
 class NameMatcher {
 public:
     explicit NameMatcher(const TensorSetInfo& info) : m_info(info) {}
 
     std::vector<TensorId> matches(const std::string& pattern)
     {
-        for (TensorId id = m_exact.empty() ? 0 : m_info.tensors.size(); id < m_info.tensors.size(); ++id) {
-            m_exact[m_info.tensors[id].name] = id;
-            m_exact.emplace(m_info.tensors[id].label(), id);
-        }
+        if (m_exact.empty())
+            indexNames();
         if (const auto found = m_exact.find(pattern); found != m_exact.end())
             return {found->second};
-        std::vector<TensorId> ids = m_info.allTensors();
-        const auto differs = [&pattern](const std::string& name) {
-            return ::fnmatch(pattern.c_str(), name.c_str(), 0) != 0;
+        const auto fits = [&pattern](const std::string& name) {
+            return !name.empty() && (name == pattern || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0);
         };
-        std::erase_if(
-            ids, [&](TensorId id) { return differs(m_info.tensors[id].name) && differs(m_info.tensors[id].label()); });
+        std::vector<TensorId> ids;
+        for (TensorId id = 0; id < m_info.tensors.size(); ++id) {
+            const TensorInfo& tensor = m_info.tensors[id];
+            if (fits(tensor.name) || fits(tensor.readableName) || fits(tensor.storedName))
+                ids.push_back(id);
+        }
         return ids;
     }
 
@@ -49,6 +50,14 @@ public:
     }
 
 private:
+    void indexNames()
+    {
+        for (TensorId id = 0; id < m_info.tensors.size(); ++id) {
+            m_exact[m_info.tensors[id].name] = id;
+            m_exact.emplace(m_info.tensors[id].label(), id);
+        }
+    }
+
     const TensorSetInfo& m_info;
     absl::flat_hash_map<std::string_view, TensorId> m_exact;
 };
@@ -100,7 +109,7 @@ std::vector<TensorId> chosenTensors(const TensorSet& tensors, const TensorSelect
         ids = applyWhere(tensors, ids, selection.where, progress);
     ids.resize(std::min<std::uint64_t>(ids.size(), selection.limit.value_or(ids.size())));
     if (selection.weightsOnly)
-        std::erase_if(ids, [&](TensorId id) { return tensors.tensor(id).role == Role::OptimizerState; });
+        std::erase_if(ids, [&](TensorId id) { return !tensors.tensor(id).isOfModel(); });
     return ids;
 }
 
@@ -152,7 +161,7 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
             derivations.back().name = tensors.tensor(id).label();
     }
     std::map<TensorId, Derivation*> chosen;
-    for (Derivation& derivation : selection.transposes.empty() ? std::span<Derivation>() : derivations)
+    for (Derivation& derivation : derivations)
         chosen[derivation.source] = &derivation;
     NameMatcher matcher(tensors.info());
     for (const std::string& rule : selection.transposes)
@@ -160,8 +169,11 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
     for (const std::string& rule : selection.renames)
         applyRename(rule, derivations);
 
+    if (selection.renames.empty())
+        return derivations;
+
     absl::flat_hash_map<std::string_view, TensorId> names;
-    for (const Derivation& derivation : selection.renames.empty() ? std::span<Derivation>() : derivations) {
+    for (const Derivation& derivation : derivations) {
         const std::string& own = tensors.tensor(derivation.source).name;
         if (derivation.name.empty())
             throw Error("Renaming leaves \"{}\" without a name.", own);
@@ -197,16 +209,20 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
 
     // B's tensors may go by the names that A's have only after renaming.
     absl::flat_hash_set<std::string_view> wanted;
+    absl::flat_hash_set<std::string_view> keysOfA; // For a copy in a format that has nothing but keys.
     for (const TensorInfo& tensor : left->info().tensors) {
-        wanted.insert(tensor.name);
         wanted.insert(tensor.label());
+        keysOfA.insert(tensor.name);
+        wanted.insert(tensor.placeInModel.empty() ? tensor.name : tensor.placeInModel);
     }
     const bool choosesByA = !selection.where.empty() || selection.limit || selection.rows != RecordRange();
     const std::vector<TensorId> own = choosesByA ? std::vector<TensorId>() : chosenTensors(*b, ofA, false, progress);
     std::vector<TensorId> idsOfB = b->info().allTensors();
     std::erase_if(idsOfB, [&](TensorId id) {
-        return !wanted.contains(b->tensor(id).name) && !wanted.contains(b->tensor(id).label()) &&
-               !std::ranges::binary_search(own, id);
+        const TensorInfo& tensor = b->tensor(id);
+        const bool isWanted = wanted.contains(tensor.label()) || wanted.contains(tensor.placeInModel) ||
+                              (tensor.readableName.empty() ? keysOfA : wanted).contains(tensor.name);
+        return !isWanted && !std::ranges::binary_search(own, id);
     });
     return {left, deriveTensors(b, derivationsOf(*b, idsOfB, {.slice = selection.slice}))};
 }

@@ -17,6 +17,7 @@ void voteForLength(ColumnProfile& profile, std::uint64_t length, std::int64_t vo
 
 void addLayout(ColumnProfile& profile, const Layout& layout, bool isFirst)
 {
+    profile.ranks.add(layout.shape.size());
     profile.isRagged |= !layout.splits.empty();
     profile.isDeeplyRagged |= !layout.splits.empty() && layout.splits.size() + layout.shape.size() > 2;
     profile.isSparse |= layout.sparse != nullptr;
@@ -57,6 +58,7 @@ void ColumnProfile::add(const Column& column)
     lengths.merge(own);
     isFlat &= column.isFlat();
     present += column.cellCount();
+    items += column.values().size;
 }
 
 void ColumnProfile::addText(const Column& column)
@@ -75,6 +77,8 @@ void ColumnProfile::merge(const ColumnProfile& other)
 {
     shape = present == 0 || shape == other.shape ? other.shape : std::nullopt;
     present += other.present;
+    items += other.items;
+    ranks.merge(other.ranks);
     lengths.merge(other.lengths);
     voteForLength(*this, other.usualLength, other.usualLengthLead);
     isFlat &= other.isFlat;

@@ -35,6 +35,8 @@ struct ColumnProfile {
     bool isRagged = false;      ///< Some cell has row splits, as a feature list does.
     CountRange stepLengths;     ///< Of the innermost rows of such cells.
     std::optional<Shape> shape; ///< If all cells are dense and agree on it.
+    CountRange ranks;
+    std::uint64_t items = 0;
     bool isDeeplyRagged = false;
     bool isSparse = false;
 

@@ -110,7 +110,7 @@ RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(
             if (!numbers)
                 continue;
             const std::uint64_t count = numbers->nan + numbers->infinite;
-            const std::string& name = save.tensors->tensor(id).name;
+            const std::string& name = save.tensors->tensor(id).label();
             own.nonFinite += count;
             if (count > std::exchange(before[name], count))
                 own.worse.push_back(id);

@@ -71,7 +71,7 @@ void suggestRenames(const TensorSet& a, const TensorSet& b, std::vector<TensorCh
             for (const Unpaired& other : ofB) {
                 const std::size_t likeness = likenessOf(own, other);
                 if (likeness >= best) {
-                    own.change->likelyRename = likeness > best ? other.change->name : "";
+                    own.change->likelyRename = likeness > best ? other.change->inB : std::nullopt;
                     own.change->likelyTransposed = own.shape != other.shape;
                     best = likeness;
                 }

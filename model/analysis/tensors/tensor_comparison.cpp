@@ -95,30 +95,52 @@ auto sizeOfChange(const TensorChange& change)
     return std::tuple(std::isnan(relative), std::isnan(relative) ? 0 : relative, change.status != Change::Same);
 }
 
+/// What two tensors must agree in to be a pair, surest first. Empty where a tensor has no such name.
+constexpr std::array<std::string_view (*)(const TensorInfo&), 3> pairingNames = {
+    [](const TensorInfo& tensor) -> std::string_view { return tensor.label(); },
+    [](const TensorInfo& tensor) -> std::string_view { return tensor.placeInModel; },
+    [](const TensorInfo& tensor) -> std::string_view { return tensor.name; },
+};
+
+/// Freezing a layer renumbers the keys of those after it. A key says which tensor it is only where nothing else does.
+bool mayPair(const TensorInfo& a, const TensorInfo& b)
+{
+    return a.label() == b.label() || a.placeInModel == b.placeInModel || a.readableName.empty() ||
+           b.readableName.empty();
+}
+
 std::vector<TensorChange> pairUp(const TensorSetInfo& a, const TensorSetInfo& b)
 {
     std::vector<TensorChange> pairs;
     for (TensorId id = 0; id < a.tensors.size(); ++id)
-        pairs.push_back({.name = a.tensors[id].name, .status = Change::OnlyInA, .inA = id});
+        pairs.push_back(
+            {.name = a.tensors[id].name, .label = a.tensors[id].label(), .status = Change::OnlyInA, .inA = id});
     std::vector<bool> isPaired(b.tensors.size());
-    for (const bool byKey : {true, false}) {
-        absl::flat_hash_map<std::string_view, TensorId> free;
+    for (const auto nameOf : pairingNames) {
+        absl::flat_hash_map<std::string_view, TensorId> unpaired;
         for (TensorId id = 0; id < b.tensors.size(); ++id) {
-            if (!isPaired[id])
-                free.emplace(byKey ? b.tensors[id].name : b.tensors[id].label(), id);
+            if (!isPaired[id] && !nameOf(b.tensors[id]).empty())
+                unpaired.emplace(nameOf(b.tensors[id]), id);
         }
         for (TensorId id = 0; id < a.tensors.size(); ++id) {
-            if (auto found = pairs[id].inB ? decltype(free)::node_type()
-                                           : free.extract(byKey ? a.tensors[id].name : a.tensors[id].label())) {
-                pairs[id].inB = found.mapped();
-                isPaired[found.mapped()] = true;
-            }
+            const auto found = unpaired.find(nameOf(a.tensors[id]));
+            if (pairs[id].inB || found == unpaired.end() || !mayPair(a.tensors[id], b.tensors[found->second]))
+                continue;
+            pairs[id].inB = found->second;
+            isPaired[found->second] = true;
+            unpaired.erase(found);
         }
     }
     for (TensorId id = 0; id < b.tensors.size(); ++id) {
         if (!isPaired[id])
-            pairs.push_back({.name = b.tensors[id].name, .status = Change::OnlyInB, .inB = id});
+            pairs.push_back(
+                {.name = b.tensors[id].name, .label = b.tensors[id].label(), .status = Change::OnlyInB, .inB = id});
     }
+    // A weight counts once.
+    std::erase_if(pairs, [&](const TensorChange& pair) {
+        return (pair.inA && a.tensors[*pair.inA].role == Role::Copy) ||
+               (pair.inB && b.tensors[*pair.inB].role == Role::Copy);
+    });
     return pairs;
 }
 
@@ -127,8 +149,9 @@ std::vector<TensorChange> pairUp(const TensorSetInfo& a, const TensorSetInfo& b)
 std::string TensorChange::note(const TensorSet& a, const TensorSet& b) const
 {
     if (!inA || !inB)
-        return likelyRename.empty() ? ""
-                                    : fmt::format("may be {}{}", likelyRename, likelyTransposed ? ", transposed" : "");
+        return !likelyRename ? ""
+                             : fmt::format("may be {}{}", b.tensor(*likelyRename).label(),
+                                           likelyTransposed ? ", transposed" : "");
     if (status == Change::OtherShape)
         return fmt::format("{} → {}", shapeText(a.tensor(*inA).shape), shapeText(b.tensor(*inB).shape));
     return status == Change::OtherDType
@@ -149,6 +172,7 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
     const TensorInfo& ofA = a.tensor(inA);
     const TensorInfo& ofB = b.tensor(inB);
     TensorChange change{.name = ofA.name,
+                        .label = ofA.label(),
                         .status = ofA.shape != ofB.shape ? Change::OtherShape : Change::OtherDType,
                         .inA = inA,
                         .inB = inB};
@@ -191,13 +215,19 @@ TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress
 {
     std::vector<TensorChange> pairs = pairUp(a.info(), b.info());
     std::vector<std::vector<Problem>> problems(pairs.size());
-    forEachTensor(
-        a, a.info().allTensors(), progress,
-        [&](TensorId id) {
-            if (const std::optional<TensorId> inB = pairs[id].inB)
-                pairs[id] = compareTensor(a, id, b, *inB, progress, problems[id]).value_or(TensorChange());
-        },
-        2);
+    std::vector<std::size_t> positions;
+    std::vector<TensorId> paired;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (pairs[i].inA && pairs[i].inB) {
+            positions.push_back(i);
+            paired.push_back(*pairs[i].inA);
+        }
+    }
+    const auto compare = [&](std::size_t i) {
+        TensorChange& pair = pairs[positions[i]];
+        pair = compareTensor(a, paired[i], b, pair.inB.value_or(0), progress, problems[positions[i]]).value_or(pair);
+    };
+    forEachTensor(a, paired, progress, compare, 2);
 
     TensorComparison comparison{.problems = a.info().problems};
     std::ranges::copy(b.info().problems, std::back_inserter(comparison.problems));

@@ -16,12 +16,13 @@ struct Distance {
 
 struct TensorChange {
     std::string name;
+    std::string label;
     Change status = Change::Same;
     std::optional<TensorId> inA;
     std::optional<TensorId> inB;
     std::optional<Distance> distance;
     /// For a tensor only in A: one only in B that is probably the same under another name.
-    std::string likelyRename;
+    std::optional<TensorId> likelyRename;
     bool likelyTransposed = false;
 
     /// The two shapes or dtypes where they differ, or the likely rename.
@@ -39,7 +40,7 @@ struct TensorComparison {
 std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
                                           Progress& progress, std::vector<Problem>& problems);
 
-/// Tensors pair up by their keys, or failing that by their readable names.
+/// Tensors pair up by their readable names, then by their places in the model, then by their keys.
 TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress);
 
 } // namespace tensorscope

@@ -33,7 +33,8 @@ public:
             throw Error(
                 "{}: {}", m_shards.begin()->second.path->string(),
                 "is missing: the index has no data beside it. Copy the .data files from where the index came from.");
-        nameTensors(m_info.tensors, readObjectGraph());
+        nameTensors(m_info.tensors, readObjectGraph(),
+                    [this](TensorId id) { return checksumOfValues(id).value_or(0); });
     }
 
     std::optional<OpaqueBytes> opaqueBytes(TensorId id) const override

@@ -25,7 +25,7 @@ public:
             m_keys.push_back(std::move(entry.keys));
             add(std::move(entry.tensor), std::move(entry.storage));
         }
-        nameTensors(m_info.tensors, {});
+        nameTensors(m_info.tensors);
     }
 
 private:

@@ -51,8 +51,9 @@ RecordSetPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as)
     }
     decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.Event"} : as);
     if (as.type.empty()) {
-        format.decoder =
-            decoderFactory<EventDecoder>(std::make_shared<const std::vector<std::string>>(runNames(files)));
+        const auto runs = std::make_shared<const std::vector<std::string>>(runNames(files));
+        format.decoder = decoderFactory<EventDecoder>(runs);
+        format.info.hasSeveralRuns = std::ranges::count(*runs, runs->front()) < std::ssize(*runs);
         format.info.columnOrder = {"run", "step", "tag", "wall_time"};
         format.info.stepColumn = "step";
         format.info.runColumn = "run";
