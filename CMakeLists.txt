@@ -8,6 +8,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(proto)
+add_subdirectory(modules)
 add_subdirectory(model)
 add_subdirectory(views)
 add_subdirectory(app)

@@ -7,3 +7,7 @@ target_link_libraries(tscope PRIVATE cli)
 add_executable(tensorscope tensorscope_main.cpp)
 target_link_libraries(tensorscope PRIVATE window)
 target_compile_definitions(tensorscope PRIVATE TENSORSCOPE_VERSION="${PROJECT_VERSION}")
+
+get_property(modules GLOBAL PROPERTY TENSORSCOPE_MODULES)
+add_dependencies(tscope ${modules})
+add_dependencies(tensorscope ${modules})

@@ -30,3 +30,21 @@ function(tensorscope_precompiled name)
     target_link_libraries(${name} PRIVATE ${shared_USES})
     target_precompile_headers(${name} PRIVATE ${shared_HEADERS})
 endfunction()
+
+# Where modules lie, from the folder above the programs.
+set(TENSORSCOPE_MODULE_FOLDER lib/tensorscope)
+
+# Declares the current folder as a library that is loaded on first use. It shares no code with the programs, which see
+# only its header, through the target NAME_table.
+function(tensorscope_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+    add_library(${name}_table INTERFACE)
+    tensorscope_publish_headers(${name}_table INTERFACE)
+    add_library(${name}_module MODULE ${sources})
+    target_link_libraries(${name}_module PRIVATE ${name}_table ${module_USES})
+    set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER})
+    install(TARGETS ${name}_module DESTINATION ${TENSORSCOPE_MODULE_FOLDER})
+    set_property(GLOBAL APPEND PROPERTY TENSORSCOPE_MODULES ${name}_module)
+endfunction()

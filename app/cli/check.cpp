@@ -99,18 +99,13 @@ ExitStatus runCheck(Invocation& invocation)
     const DataSet data = invocation.openSelected();
     CheckReport report;
     if (const auto* records = std::get_if<RecordSetPtr>(&data)) {
-        const std::vector<std::string>& columns = arguments.request.records.columns;
-        report = checkRecords(
-            *records,
-            {columns.empty() ? ColumnChoice::all() : ColumnChoice::only(columns), (*records)->info().hints, schema},
-            invocation.progress);
-        for (Finding& finding : report.findings)
-            finding.where = bothFilters(arguments.request.records.where, finding.where);
+        report = checkRecords(*records, {.schema = schema}, invocation.progress);
     } else if (schema) {
         throw Error("--schema is for records, and these are tensors.");
     } else {
         const TensorSet& tensors = *std::get<TensorSetPtr>(data);
-        report = checkTensors(tensors, summariseTensors(tensors, {}, invocation.progress), invocation.progress);
+        report = checkTensors(tensors, summariseTensors(tensors, {.hasDistribution = false}, invocation.progress),
+                              invocation.progress);
     }
     if (arguments.json)
         invocation.terminal.print(reportJson(report));

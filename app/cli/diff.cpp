@@ -49,7 +49,7 @@ ExitStatus diffRecords(Invocation& invocation, const RecordSetPtr& a, const Reco
 
 Json changeJson(const TensorChange& change, const TensorSet& b)
 {
-    const auto figure = [&](Number Distance::* member) {
+    const auto figure = [&](double Distance::* member) {
         return change.distance ? notation::numberJson((*change.distance).*member, DType::Float64) : Json();
     };
     Json json = {{"name", nameText(change.name)},

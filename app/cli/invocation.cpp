@@ -27,11 +27,11 @@ DataSet Invocation::open(const Source& source) const
     return data;
 }
 
-DataSet Invocation::openSelected() const
+DataSet Invocation::openSelected(ValueForm form) const
 {
     const DataSet data = open();
     if (const auto* records = std::get_if<RecordSetPtr>(&data))
-        return selectRecords(*records, arguments.request.records, progress);
+        return selectRecords(*records, arguments.request.records, progress, nullptr, form);
     return selectTensors(std::get<TensorSetPtr>(data), request().tensors, progress);
 }
 

@@ -41,7 +41,7 @@ public:
     DataSet open(const Source& source) const;
     DataSet open() const { return open(find(arguments.paths, arguments.request.split)); }
     /// What the options select from that.
-    DataSet openSelected() const;
+    DataSet openSelected(ValueForm form = ValueForm::Decoded) const;
 
     /// The request, with the options that both kinds share given to both.
     ExportRequest request() const;

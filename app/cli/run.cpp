@@ -4,8 +4,6 @@
 #include "model/data/text.h"
 #include "model/io/process.h"
 
-#include <QtGlobal>
-
 namespace tensorscope::cli {
 namespace {
 
@@ -41,8 +39,6 @@ ExitStatus runCommand(const Arguments& arguments, Progress& progress)
 int run(int argc, char** argv)
 {
     prepareProcess();
-    // Qt's decoders complain of every bad picture, which the findings say better.
-    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const std::variant<Arguments, ExitStatus> parsed = parseArguments(argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&parsed))
         return static_cast<int>(*status);

@@ -1,5 +1,6 @@
 #include "app/window/record_menus.h"
 
+#include "model/analysis/records/decoding_guesses.h"
 #include "model/items/cell_preview.h"
 #include "model/loader/qt_text.h"
 #include "model/query/filter/filter_writing.h"

@@ -136,7 +136,7 @@ void TensorPage::selectTensor(TensorId id)
 void TensorPage::applyFilter(const std::string& filter)
 {
     if (!filter.empty())
-        Filter(filter).requireColumnsAmong(tensorFilterColumns());
+        requireTensorFilter(Filter(filter));
     m_filterBar->setText(filter);
     if (std::exchange(m_filter, filter) == filter)
         return;

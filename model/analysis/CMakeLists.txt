@@ -1,3 +1,3 @@
 tensorscope_layer(model_analysis PRECOMPILED model_headers
-    USES model_formats Qt6::Gui
-    PRIVATE hwy::hwy PkgConfig::sndfile PkgConfig::re2)
+    USES model_formats pictures_table
+    PRIVATE hwy::hwy hwy::hwy_contrib PkgConfig::gmp PkgConfig::re2)

@@ -69,4 +69,12 @@ std::optional<DType> dtypeNamed(std::string_view name)
     return found == dtypeTable.end() ? std::nullopt : std::optional(found->dtype);
 }
 
+std::vector<std::string> dtypeNames()
+{
+    std::vector<std::string> names;
+    for (const DTypeTraits& traits : dtypeTable)
+        names.emplace_back(traits.name);
+    return names;
+}
+
 } // namespace tensorscope

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace tensorscope {
 
@@ -55,6 +56,7 @@ struct DTypeTraits {
 std::span<const DTypeTraits> knownDTypes();
 const DTypeTraits& traitsOf(DType dtype);
 std::string dtypeName(DType dtype);
+std::vector<std::string> dtypeNames();
 std::optional<DType> dtypeNamed(std::string_view name);
 
 inline Kind kindOf(DType dtype)

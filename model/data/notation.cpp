@@ -187,7 +187,7 @@ std::string numberText(Number value, DType dtype)
 Json numberJson(Number value, DType dtype)
 {
     const std::string text = numberText(value, dtype);
-    return std::isfinite(value) && std::isfinite(static_cast<double>(value)) ? Json::parse(text) : Json(text);
+    return value.isFinite() ? Json::parse(text) : Json(text);
 }
 
 Json bytesJson(std::string_view bytes)

@@ -140,6 +140,13 @@ Number numberAt(Values values, std::size_t index)
     });
 }
 
+std::optional<std::int64_t> soleInteger(Values values)
+{
+    if (!isInteger(values.dtype) || values.size != 1)
+        return std::nullopt;
+    return static_cast<std::int64_t>(numberAt(values, 0));
+}
+
 Array convertArray(const Array& array, DType dtype, std::uint64_t& overflows)
 {
     if (array.dtype() == dtype)

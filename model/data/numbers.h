@@ -1,18 +1,18 @@
 #pragma once
 
 #include "model/data/array.h"
+#include "model/data/number.h"
 
 #include <array>
 #include <limits>
 
 namespace tensorscope {
 
-/// Holds any value of any real dtype exactly.
-using Number = long double;
-static_assert(std::numeric_limits<Number>::digits >= 64);
-
 /// One item of a numeric dtype. Here and below, a complex item stands as its magnitude.
 Number numberAt(Values values, std::size_t index);
+
+/// The value, if there is just one and it is an integer.
+std::optional<std::int64_t> soleInteger(Values values);
 
 /// Converts numeric items to T, which is float, double, std::int64_t or std::uint64_t.
 template <typename T>

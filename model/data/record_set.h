@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/batch.h"
+#include "model/data/decoding.h"
 #include "model/data/json.h"
 #include "model/io/byte_stream.h"
 #include "model/io/progress.h"
@@ -24,6 +25,7 @@ struct IdNames {
     absl::btree_map<std::int64_t, std::string> names;
     Use use = Use::Labels;
     Spelling spelling = Spelling::Words;
+    std::string warning; ///< Where the file could also have been read in another way.
 
     const std::string* find(std::int64_t id) const
     {
@@ -32,15 +34,24 @@ struct IdNames {
     }
 };
 
+/// What the four numbers of a box mean.
+struct BoxFormat {
+    enum class Order : std::uint8_t { YXYX, XYXY, XYWH };
+    enum class Units : std::uint8_t { Fractions, Pixels };
+
+    /// Either is unset until metadata, the user or the values have settled it.
+    std::optional<Order> order;
+    std::optional<Units> units;
+
+    bool operator==(const BoxFormat&) const = default;
+};
+
 /// What is known about a column from outside its records. It changes how values are shown, never what they are.
 struct ColumnHint {
     std::shared_ptr<const IdNames> names;
     std::optional<std::int64_t> classCount; ///< Where classes are counted but have no names.
-    std::optional<Shape> shape;             ///< One size may be -1.
-    std::optional<DType> dtype;             ///< What the values stand for, such as bool for an int64 list.
-    bool isRaw = false;                     ///< Each bytes value is the items of `dtype`, back to back.
-    bool isDeflated = false;                ///< Those bytes are in a zlib stream.
-    bool isBox = false;                     ///< Groups of ymin, xmin, ymax and xmax.
+    std::optional<BoxFormat> box;           ///< Set where the values are boxes, in groups of four.
+    std::optional<Shape> shape;             ///< What a parser would give the values.
     std::optional<Array> fallback;          ///< What a parser would give where the column is absent.
 };
 
@@ -64,6 +75,10 @@ struct RecordSetInfo {
     std::vector<std::string> warnings;
     std::vector<Problem> problems; ///< Such as a missing shard.
     ColumnHints hints;
+    /// How metadata says that the stored lists are to be read.
+    std::vector<Decoding> describedDecodings;
+    /// Of a selection: a filter for its records. Empty if it has them all.
+    std::string selectedBy;
 
     bool hasChecksums = true;
     /// Whether a record's payload is the whole record, so that copying it to another file makes sense.

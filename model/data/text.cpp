@@ -1,11 +1,12 @@
 #include "model/data/text.h"
 
-#include <QByteArrayView>
-#include <QString>
+#include "model/io/buffer.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -64,18 +65,25 @@ std::size_t editDistance(std::string_view from, std::string_view to)
 
 bool isUtf8(std::string_view bytes)
 {
-    return QByteArrayView(bytes.data(), std::ssize(bytes)).isValidUtf8();
+    // Most text is ASCII, which the library would take a byte at a time.
+    while (bytes.size() >= 8 && (load<std::uint64_t>(bytes.data()) & 0x8080808080808080) == 0)
+        bytes.remove_prefix(8);
+    return utf8::is_valid(bytes.begin(), bytes.end());
 }
 
 std::string toUtf8(std::u32string_view text)
 {
-    // Qt takes a first U+FEFF for a byte-order mark, so it gets one of its own.
-    return QString::fromStdU32String(U'\ufeff' + std::u32string(text)).toStdString();
+    std::string bytes;
+    for (const char32_t character : text) {
+        const bool isValid = character < 0xd800 || (character >= 0xe000 && character <= 0x10ffff);
+        utf8::append(isValid ? character : U'\ufffd', bytes);
+    }
+    return bytes;
 }
 
 std::u32string toUtf32(std::string_view text)
 {
-    return QString::fromUtf8(text.data(), std::ssize(text)).toStdU32String();
+    return utf8::utf8to32(utf8::replace_invalid(text));
 }
 
 std::string printable(std::string_view bytes)
@@ -125,15 +133,23 @@ std::string humanSize(std::uint64_t bytes)
     return fmt::format("{:.1f} {}", size, units.at(unit));
 }
 
-std::string rounded(long double value)
+std::string rounded(Number value)
 {
-    if (std::isnan(value))
+    if (value.isNan())
         return "NaN";
-    if (std::isinf(value))
+    if (value.isInfinite())
         return value > 0 ? "Infinity" : "-Infinity";
-    if (std::abs(value) >= 1000 && std::abs(value) < 1e12L)
-        return (value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(std::round(std::abs(value))));
+    if (value.abs() >= 1000 && value.abs() < 1e12)
+        return (value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(value.abs().round()));
     return fmt::format("{:.4g}", static_cast<double>(value));
+}
+
+std::string wholeText(Number value)
+{
+    const Number whole = value.round();
+    if (!whole.isInteger())
+        return fmt::format("{:.0f}", static_cast<double>(whole));
+    return absl::StrFormat("%d", whole.integer());
 }
 
 std::string percentage(std::uint64_t part, std::uint64_t whole)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/data/number.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -26,7 +28,9 @@ std::string counted(std::uint64_t number, std::string_view noun);
 /// "14.2 GB"
 std::string humanSize(std::uint64_t bytes);
 /// Four significant digits or so, for where space is short.
-std::string rounded(long double value);
+std::string rounded(Number value);
+/// Every digit of a whole number.
+std::string wholeText(Number value);
 /// "12.5%". Never 0% or 100% unless that is exact.
 std::string percentage(std::uint64_t part, std::uint64_t whole);
 

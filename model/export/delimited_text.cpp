@@ -64,8 +64,8 @@ void DelimitedText::appendItems(Values values)
 
 void DelimitedText::appendNumber(Number number)
 {
-    const bool isWhole = number == std::floor(number) && std::abs(number) <= 0x1p64L;
-    m_out.append(isWhole ? fmt::format("{:.0f}", number) : notation::numberText(number, DType::Float64));
+    const bool isWhole = number == number.floor() && number.abs() <= 0x1p64;
+    m_out.append(isWhole ? wholeText(number) : notation::numberText(number, DType::Float64));
 }
 
 void DelimitedText::appendQuoted(std::string_view text)

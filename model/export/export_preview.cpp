@@ -5,8 +5,7 @@
 #include "model/export/record_table.h"
 #include "model/export/row_cells.h"
 #include "model/formats/recognise.h"
-
-#include <QTemporaryDir>
+#include "model/io/temporary_folder.h"
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -65,17 +64,14 @@ ExportPreview previewExport(ExportRequest request, const DataSet& data, std::uin
                                    {request.options, progress}, preview.estimatedBytes);
         return preview;
     }
-    const QTemporaryDir temporary;
-    if (!temporary.isValid())
-        throw Error("There is no temporary folder for a preview.");
-    const Path folder = temporary.path().toStdString();
+    const TemporaryFolder temporary;
+    const Path& folder = temporary.path();
     const ExportFormat format = request.options.format;
     request.records.limit = 20;
     request.options = {
         .output = folder / "preview", .format = format, .skipsDamaged = true, .rawText = request.options.rawText};
     const ExportReport report = request.run(data, progress, findings);
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
-        preview.estimatedBytes += entry.is_regular_file() ? entry.file_size() : 0;
+    preview.estimatedBytes = temporary.bytes();
     if (report.count > 0 && records > report.count)
         preview.estimatedBytes = preview.estimatedBytes / report.count * records;
 

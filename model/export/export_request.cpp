@@ -50,7 +50,9 @@ ExportReport ExportRequest::run(const DataSet& data, Progress& progress, const s
 {
     if (const auto* stored = std::get_if<TensorSetPtr>(&data))
         return exportTensors(selectTensors(*stored, tensors, progress), options, progress);
-    const RecordSetPtr selected = selectRecords(std::get<RecordSetPtr>(data), records, progress, findings);
+    const bool keepsLists = options.format == ExportFormat::TfRecord || options.format == ExportFormat::TfRecordGzip;
+    const RecordSetPtr selected = selectRecords(std::get<RecordSetPtr>(data), records, progress, findings,
+                                                keepsLists ? ValueForm::ChosenDecodings : ValueForm::Decoded);
     return exportRecords(*withIdsNamed(selected, records.names), options, progress);
 }
 

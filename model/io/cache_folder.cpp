@@ -3,10 +3,8 @@
 #include "model/io/checksum.h"
 #include "model/io/error.h"
 #include "model/io/folder.h"
+#include "model/io/process.h"
 #include "model/io/sink.h"
-
-#include <QFile>
-#include <QStandardPaths>
 
 #include <fcntl.h>
 
@@ -22,8 +20,7 @@ Path entryPath(std::string_view key)
 
 Path folder()
 {
-    const QString base = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
-    return Path(QFile::encodeName(base).toStdString()) / "tensorscope";
+    return userFolder("XDG_CACHE_HOME", ".cache");
 }
 
 std::optional<File> find(std::string_view key)

@@ -61,6 +61,20 @@ void exitAsInterrupted()
     std::_Exit(128 + caughtSignal);
 }
 
+Path userFolder(const char* variable, const Path& inHome)
+{
+    const char* const named = std::getenv(variable);
+    if (named && Path(named).is_absolute())
+        return Path(named) / "tensorscope";
+    const char* const home = std::getenv("HOME");
+    return Path(home && *home ? home : "/") / inHome / "tensorscope";
+}
+
+Path programFolder()
+{
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
 bool standardOutputIsTerminal()
 {
     return ::isatty(STDOUT_FILENO) != 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/io/file.h"
 #include "model/io/progress.h"
 
 namespace tensorscope {
@@ -15,6 +16,11 @@ void cancelOnInterrupt(Progress& progress);
 
 /// Ends the process by the signal that cancelOnInterrupt() caught, as the shell expects.
 [[noreturn]] void exitAsInterrupted();
+
+/// Our folder under the one that an XDG variable names, or else under `inHome`. It may not exist yet.
+Path userFolder(const char* variable, const Path& inHome);
+/// The folder of the running program.
+Path programFolder();
 
 bool standardOutputIsTerminal();
 bool standardErrorIsTerminal();

@@ -74,8 +74,10 @@ void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& ce
          ++i)
         drawMask(painter, masks->values.strings()[i], colourOfClass(boxes[i]));
     const QSizeF drawn = picture.image.size();
+    const bool inPixels = columns.format.units ? columns.format.units == BoxFormat::Units::Pixels
+                                               : std::ranges::any_of(boxes, &BoundingBox::looksInPixels);
     const QSizeF unit =
-        columns.inPixels ? QSizeF(drawn.width() / picture.size.width(), drawn.height() / picture.size.height()) : drawn;
+        inPixels ? QSizeF(drawn.width() / picture.size.width(), drawn.height() / picture.size.height()) : drawn;
     for (const BoundingBox& box : boxes) {
         if (!std::isnan(box.left + box.top + box.right + box.bottom))
             drawBox(painter, box, unit, scale);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/content/boxes.h"
-#include "model/analysis/content/picture.h"
+#include "model/items/picture.h"
 
 namespace tensorscope {
 

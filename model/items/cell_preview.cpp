@@ -35,17 +35,10 @@ QString listText(Values values, const IdNames* labels)
 
 Array withHint(Array cell, const ColumnHint* hint)
 {
-    if (!hint || !hint->shape || hint->isRaw || cell.layout.shape.size() != 1 || !cell.layout.splits.empty())
+    if (!hint || !hint->shape || cell.layout.shape.size() != 1 || !cell.layout.splits.empty())
         return cell;
     cell.layout.shape = fitShape(*hint->shape, cell.values.size).value_or(cell.layout.shape);
-    const auto isBit = [](std::int64_t item) { return item == 0 || item == 1; };
-    std::uint64_t overflows = 0;
-    const bool isBool = hint->dtype == DType::Bool && cell.dtype() == DType::Int64 &&
-                        std::ranges::all_of(cell.values.as<std::int64_t>(), isBit);
-    const auto isByte = [](std::int64_t item) { return item >= 0 && item < 256; };
-    const bool isBytes = hint->dtype == DType::UInt8 && cell.dtype() == DType::Int64 &&
-                         std::ranges::all_of(cell.values.as<std::int64_t>(), isByte);
-    return isBool || isBytes ? convertArray(cell, isBool ? DType::Bool : DType::UInt8, overflows) : cell;
+    return cell;
 }
 
 const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/content/picture.h"
+#include "model/items/picture.h"
 #include "model/loader/preview_cache.h"
 
 /// How cells are shown. None of this needs the GUI thread.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/content/audio.h"
 #include "model/analysis/content/boxes.h"
+#include "model/items/audio.h"
 #include "model/items/inspection_trees.h"
 
 #include <QImage>

@@ -1,12 +1,14 @@
 #include "model/loader/record_session.h"
 
+#include "model/analysis/records/decoding_guesses.h"
 #include "model/analysis/throttle.h"
-#include "model/formats/id_names.h"
+#include "model/formats/id_names/id_names.h"
 
 namespace tensorscope {
 
 RecordSession::RecordSession(RecordSetPtr stored, Activity& activity)
-    : m_activity(activity), m_stored(std::move(stored)), m_decoded(m_stored), m_hints(m_stored->info().hints),
+    : m_activity(activity), m_stored(std::move(stored)),
+      m_decoded(decodeColumns(m_stored, m_stored->info().describedDecodings)), m_hints(m_stored->info().hints),
       m_problems(m_stored->info().problems)
 {
     connect(&m_indexTimer, &QTimer::timeout, this, &RecordSession::pollIndex);
@@ -125,7 +127,9 @@ void RecordSession::setDecoding(const std::string& column, const std::optional<D
 
 void RecordSession::applyDecodings()
 {
-    m_decoded = decodeColumns(m_stored, m_selection.decodings);
+    std::vector<Decoding> decodings = m_stored->info().describedDecodings;
+    std::ranges::copy(m_selection.decodings, std::back_inserter(decodings));
+    m_decoded = decodeColumns(m_stored, decodings);
     forgetFindings();
     Q_EMIT appearanceChanged();
     reselect();
@@ -326,10 +330,12 @@ void RecordSession::checkIfCheap()
 
 void RecordSession::check()
 {
-    const CheckRequest request{
-        .hints = m_hints, .schema = m_schema, .boxes = m_areBoxesChosen ? m_boxes : std::nullopt};
+    const CheckRequest request{.schema = m_schema, .boxes = m_areBoxesChosen ? m_boxes : std::nullopt};
     m_checkJob.start(
-        [records = m_decoded, request](Job::Context& job) { return checkRecords(records, request, job.progress); },
+        [records = m_stored, reading = RecordSelection{.decodings = m_selection.decodings, .names = m_selection.names},
+         request](Job::Context& job) {
+            return checkRecords(selectRecords(records, reading, job.progress), request, job.progress);
+        },
         [this](CheckReport report) {
             m_findings = std::make_shared<const std::vector<Finding>>(std::move(report.findings));
             Q_EMIT problemsChanged();

@@ -131,8 +131,8 @@ void TensorCursor::seek(Landmark landmark)
         if (landmark == Landmark::NextNonFinite)
             return findItem(*tensors, 0, {}, from, job.progress);
         job.progress.begin(tensors->tensor(0).bytes);
-        const NumberFigures figures =
-            summariseTensor(*tensors, 0, {}, job.progress).summary.numbers.value_or(NumberFigures());
+        const NumberFigures figures = summariseTensor(*tensors, 0, {.hasDistribution = false}, job.progress)
+                                          .summary.numbers.value_or(NumberFigures());
         return findItem(*tensors, 0, {Sought::Kind::Value, landmark == Landmark::Minimum ? figures.min : figures.max},
                         0, job.progress);
     };

@@ -29,10 +29,16 @@ struct RecordSelection {
 /// "A:B", either end of which may be left out. Throws Error.
 RecordRange parseRows(std::string_view text);
 
+/// The form in which selected values are delivered. A filter always sees them decoded.
+enum class ValueForm : std::uint8_t {
+    Decoded,
+    ChosenDecodings, ///< Without those that metadata describes, since a copy of the stored lists still fits that.
+    Stored,
+};
+
 /// Throws Error for a name that no record has. `findings` saves a check if the filter uses finding().
 RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& selection, Progress& progress,
-                           const std::vector<Finding>* findings = nullptr);
-
+                           const std::vector<Finding>* findings = nullptr, ValueForm form = ValueForm::Decoded);
 /// Selected records with the ids of `names` replaced by their names, for printing.
 RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<NameFile>& names);
 

@@ -27,9 +27,11 @@ struct SortEntries {
         else if (values.dtype == DType::String)
             strings.emplace_back(values.strings().front().substr(0, comparedBytes), number);
         else if (const Number value = numberAt(values, 0); isInteger(values.dtype))
-            integers.emplace_back(static_cast<std::int64_t>(values.dtype == DType::UInt64 ? value - 0x1p63L : value),
+            integers.emplace_back(static_cast<std::int64_t>(values.dtype == DType::UInt64
+                                                                ? value + std::numeric_limits<std::int64_t>::min()
+                                                                : value),
                                   number);
-        else if (std::isnan(value))
+        else if (value.isNan())
             rest.push_back(number);
         else
             fractions.emplace_back(static_cast<double>(value), number);

@@ -51,6 +51,22 @@ const std::vector<std::string>& tensorFilterColumns()
     return names;
 }
 
+void requireTensorFilter(const Filter& filter)
+{
+    filter.requireColumnsAmong(tensorFilterColumns());
+    if (filter.usesFindings())
+        throw FilterError(0, "finding() is for records. For tensors, write a condition such as nan > 0");
+    ColumnTypes types;
+    for (const std::string& name : tensorFilterColumns())
+        types[name] = {.hasNumbers = true};
+    types["name"] = types["readable_name"] = {.hasText = true};
+    types["dtype"] = {.hasText = true, .choices = dtypeNames()};
+    types["role"] = {.hasText = true};
+    for (const Role role : {Role::Weight, Role::OptimizerState, Role::Bookkeeping, Role::Copy})
+        types["role"].choices.emplace_back(roleName(role));
+    filter.requireTypes(types);
+}
+
 bool needsStatistics(const Filter& filter)
 {
     const std::span figures = std::span(tensorFilterColumns()).subspan(columnsWithoutStatistics);
@@ -60,7 +76,7 @@ bool needsStatistics(const Filter& filter)
 std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,
                                     const std::function<const TensorStatistics*(TensorId)>& statisticsOf)
 {
-    filter.requireColumnsAmong(tensorFilterColumns());
+    requireTensorFilter(filter);
     Batch batch;
     std::map<ColumnKey, std::shared_ptr<Column>> columns;
     for (const TensorId id : ids) {
@@ -77,7 +93,7 @@ std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<cons
         batch.records.push_back({.number = id});
     }
     std::vector<TensorId> hits;
-    for (const Row row : filter.select(batch))
+    for (const Row row : filter.select(batch, Progress()))
         hits.push_back(ids[row]);
     return hits;
 }

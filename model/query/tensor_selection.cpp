@@ -74,11 +74,12 @@ std::vector<TensorId> applyWhere(const TensorSet& tensors, const std::vector<Ten
                                  Progress& progress)
 {
     const Filter filter(where);
-    filter.requireColumnsAmong(tensorFilterColumns());
+    requireTensorFilter(filter);
     std::vector<TensorStatistics> statistics(needsStatistics(filter) ? tensors.info().tensors.size() : 0);
     if (!statistics.empty())
-        forEachTensor(tensors, ids, progress,
-                      [&](std::size_t i) { statistics[ids[i]] = summariseTensor(tensors, ids[i], {}, progress); });
+        forEachTensor(tensors, ids, progress, [&](std::size_t i) {
+            statistics[ids[i]] = summariseTensor(tensors, ids[i], {.hasDistribution = false}, progress);
+        });
     std::vector<TensorId> hits = filterTensors(
         tensors.info(), ids, filter, [&](TensorId id) { return statistics.empty() ? nullptr : &statistics[id]; });
     // Nothing can be said of a damaged tensor. It stays, so that it is reported rather than passed over.

@@ -33,6 +33,8 @@ std::vector<std::string> pytorchTransposes(const TensorSetInfo& tensors);
 
 /// The names that a filter over tensors may use.
 const std::vector<std::string>& tensorFilterColumns();
+/// Throws FilterError if it uses others, or compares them with what they can never be.
+void requireTensorFilter(const Filter& filter);
 bool needsStatistics(const Filter& filter);
 /// `statisticsOf` gives null where they are not known.
 std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,

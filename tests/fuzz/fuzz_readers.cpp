@@ -4,7 +4,7 @@
 #include "model/analysis/content/token_text.h"
 #include "model/analysis/records/record_statistics.h"
 #include "model/export/export_preview.h"
-#include "model/formats/id_names.h"
+#include "model/formats/id_names/id_names.h"
 #include "model/io/wire.h"
 #include "model/query/filter/filter.h"
 #include "model/query/tensor_selection.h"

@@ -1,3 +1,4 @@
+#include "model/analysis/records/decoding_guesses.h"
 #include "views/dialogs/form_dialog.h"
 #include "views/dialogs/record_dialogs.h"
 

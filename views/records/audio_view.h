@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/content/audio.h"
+#include "model/items/audio.h"
 #include "views/common/controls.h"
 
 #include <QBuffer>

@@ -1,10 +1,6 @@
 #include "model/analysis/checks/finding.h"
 
-#include "model/data/notation.h"
 #include "model/data/text.h"
-
-#include <absl/strings/str_replace.h>
-#include <re2/re2.h>
 
 namespace tensorscope {
 
@@ -32,25 +28,6 @@ Json findingJson(const Finding& finding)
     json["where"] = finding.where;
     json["message"] = finding.message;
     return json;
-}
-
-std::string filterName(std::string_view column)
-{
-    static const RE2 plain(R"([A-Za-z_]\w*([./-]\w+)*)");
-    static const RE2 reserved("and|or|not|in|true|false");
-    if (RE2::FullMatch(column, plain) && !RE2::FullMatch(column, reserved))
-        return std::string(column);
-    return "`" + absl::StrReplaceAll(std::string(column), {{"`", "``"}}) + "`";
-}
-
-std::string filterString(std::string_view bytes)
-{
-    Buffer text;
-    if (isUtf8(bytes))
-        notation::appendBytes(text, bytes);
-    else
-        text.append('"' + printable(absl::StrReplaceAll(std::string(bytes), {{"\\", R"(\\)"}, {"\"", R"(\")"}})) + '"');
-    return text.toString();
 }
 
 } // namespace tensorscope

@@ -10,10 +10,10 @@ namespace tensorscope {
 
 /// The checks of records, which filters name in finding().
 inline constexpr auto recordChecks = std::to_array<std::string_view>(
-    {"box-empty",     "box-inverted",    "box-nan",           "box-outside",   "duplicate",
-     "image-size",    "image-truncated", "image-undecodable", "inf",           "label-unknown",
-     "length",        "lists-uneven",    "missing",           "mixed-types",   "nan",
-     "schema-length", "schema-missing",  "schema-type",       "token-unknown", "undecodable"});
+    {"box-empty",      "box-inverted", "box-nan",         "box-outside",       "box-units", "duplicate",
+     "image-format",   "image-size",   "image-truncated", "image-undecodable", "inf",       "label-unknown",
+     "length",         "lists-uneven", "missing",         "mixed-types",       "nan",       "schema-length",
+     "schema-missing", "schema-type",  "token-unknown",   "undecodable"});
 
 /// One of those. Any other does not compile.
 struct CheckId {
@@ -46,10 +46,5 @@ bool hasErrors(const std::vector<Finding>& findings);
 /// Errors first.
 void sortFindings(std::vector<Finding>& findings);
 Json findingJson(const Finding& finding);
-
-/// A column's name as the filter language needs it.
-std::string filterName(std::string_view column);
-/// Any bytes as a string of the filter language.
-std::string filterString(std::string_view bytes);
 
 } // namespace tensorscope

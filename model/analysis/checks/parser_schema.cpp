@@ -133,23 +133,6 @@ std::string ParserSchema::asBinary() const
     return configurationOf(*this).SerializeAsString();
 }
 
-WrittenSchema writeSchema(const RecordSet& records, SchemaForm form, Progress& progress)
-{
-    const RecordSetInfo& info = records.info();
-    if (!info.pythonLoader.empty() && form != SchemaForm::Python)
-        throw Error("A snapshot needs no parser configuration. --format python gives the code that loads it.");
-    if (!info.pythonLoader.empty())
-        return {info.pythonLoader};
-    const DataSetProfile profile = profileRecords(records, ColumnChoice::all(), progress);
-    ParserSchema schema = ParserSchema::infer(info, profile);
-    if (form == SchemaForm::Python)
-        return {schema.asPython(info), schema.warnings, profile.report.problems};
-    if (!schema.featureLists.empty())
-        schema.warnings.emplace_back(
-            "A parser configuration has no place for feature lists, so this is only the context. The Python has both.");
-    return {form == SchemaForm::Text ? schema.asText() : schema.asBinary(), schema.warnings, profile.report.problems};
-}
-
 void ParserSchema::addHintsTo(ColumnHints& hints) const
 {
     for (const auto& [name, spec] : features) {

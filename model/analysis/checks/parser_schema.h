@@ -25,22 +25,9 @@ struct ParserSchema {
 
     std::string asText() const;
     std::string asBinary() const;
-    /// A module with the specs, and a function that opens these very files.
-    std::string asPython(const RecordSetInfo& info) const;
 
     /// Lets its shapes and defaults shape what is displayed.
     void addHintsTo(ColumnHints& hints) const;
 };
-
-enum class SchemaForm : std::uint8_t { Text, Binary, Python };
-
-struct WrittenSchema {
-    std::string content;
-    std::vector<std::string> warnings;
-    std::vector<Problem> problems;
-};
-
-/// How to parse these records: inferred from all of them, or for a snapshot taken from its element spec.
-WrittenSchema writeSchema(const RecordSet& records, SchemaForm form, Progress& progress);
 
 } // namespace tensorscope

@@ -1,13 +1,16 @@
 #include "model/analysis/checks/record_checks.h"
 
+#include "model/analysis/checks/duplicates.h"
+#include "model/analysis/checks/filter_text.h"
+#include "model/analysis/checks/picture_rules.h"
 #include "model/analysis/checks/value_rules.h"
 #include "model/analysis/content/content_kind.h"
 #include "model/analysis/records/decoding.h"
+#include "model/analysis/records/decoding_guesses.h"
 #include "model/analysis/records/per_column.h"
-#include "model/analysis/records/record_hash.h"
 #include "model/formats/framing/payload_decoder.h"
 
-#include <tbb/parallel_sort.h>
+#include <fmt/ranges.h>
 
 namespace tensorscope {
 namespace {
@@ -19,29 +22,6 @@ bool isFew(std::uint64_t part, std::uint64_t whole)
 {
     return part > 0 && part * (part == 1 ? 10 : 20) <= whole;
 }
-
-struct ColumnCensus {
-    ColumnProfile profile;
-    std::uint64_t strings = 0;
-    std::uint64_t pictures = 0;
-
-    void add(const Column& column)
-    {
-        profile.add(column);
-        for (const std::string_view bytes :
-             column.dtype() == DType::String ? column.values().strings() : std::span<const std::string_view>()) {
-            ++strings;
-            pictures += mediaContent(bytes).kind == Content::Kind::Picture ? 1 : 0;
-        }
-    }
-
-    void merge(const ColumnCensus& other)
-    {
-        profile.merge(other.profile);
-        strings += other.strings;
-        pictures += other.pictures;
-    }
-};
 
 /// A rule about one column that can be stated only once all records have been seen.
 struct Expectation {
@@ -60,18 +40,23 @@ public:
 
     CheckReport run()
     {
+
         const ScanReport report = checkEachRecord();
+        m_pictures.withdrawFalseAlarms(m_findings);
         m_count = report.intact;
+        checkBoxes();
         checkAgainstTheRest();
         if (const ParserSchema* schema = m_request.schema.get())
-            apply(*m_stored, m_request.columns, [schema](const Batch& batch, Objections& objections) {
+            apply(*m_stored, ColumnChoice::all(), [schema](const Batch& batch, Objections& objections) {
                 objectToSchemaViolations(*schema, batch, objections);
             });
-        findDuplicates();
+        addDuplicates();
         return {finished(), report.problems};
     }
 
 private:
+    const RecordSetInfo& info() const { return m_records->info(); }
+
     ScanReport apply(const RecordSet& records, const ColumnChoice& columns, const Rule& rule)
     {
         const auto work = [&](const Batch& batch) {
@@ -89,32 +74,39 @@ private:
         return records.scan({.columns = columns}, work, m_progress);
     }
 
-    std::optional<BoxColumns> boxColumnsAmong(const std::vector<std::string>& names) const
+    std::optional<BoxColumns> findBoxes()
     {
-        return m_request.boxes ? m_request.boxes : BoxColumns::detect(names, m_request.hints);
+        std::optional<BoxColumns> boxes = m_request.boxes;
+        if (!boxes) {
+            std::vector<std::string> names;
+            for (const ColumnKey& key : m_profiles.keys(ColumnOrder({})))
+                names.push_back(key.name);
+            boxes = BoxColumns::detect(names, info().hints);
+        }
+        const auto isChecked = [this](const std::string& name) {
+            return !info().hasChosenColumns || std::ranges::count(info().columnOrder, name) > 0;
+        };
+        if (!boxes || boxes->coordinates.empty() || !std::ranges::all_of(boxes->coordinates, isChecked))
+            return std::nullopt;
+        return settleBoxes(*boxes, *m_records, m_progress);
+    }
+
+    void checkBoxes()
+    {
+        m_boxes = findBoxes();
+        if (m_boxes)
+            apply(*m_records, ColumnChoice::all(),
+                  [this](const Batch& batch, Objections& objections) { objectToBoxes(*m_boxes, batch, objections); });
     }
 
     ScanReport checkEachRecord()
     {
-        return apply(*m_records, m_request.columns, [this](const Batch& batch, Objections& objections) {
-            m_census.add(batch, [](const Column& column, ColumnCensus& census) { census.add(column); });
+        return apply(*m_records, ColumnChoice::all(), [this](const Batch& batch, Objections& objections) {
+            m_profiles.add(batch, [](const Column& column, ColumnProfile& profile) { profile.add(column); });
             objectToNonFinite(batch, objections);
-            objectToPictures(batch, objections);
-            objectToUnknownIds(m_request.hints, batch, objections);
-            std::vector<std::string> names;
-            for (const auto& column : batch.columns)
-                names.push_back(column->name());
-            const std::optional<BoxColumns> boxes = boxColumnsAmong(names);
-            if (boxes && std::ranges::all_of(boxes->coordinates,
-                                             [&](const std::string& name) { return m_request.columns.includes(name); }))
-                objectToBoxes(*boxes, batch, objections);
-
-            const RecordHashes hashes = hashRecords(batch);
-            const std::scoped_lock lock(m_mutex);
-            for (Row row = 0; row < batch.size(); ++row) {
-                if (!batch.records[row].damaged)
-                    m_hashes.emplace_back(hashes.byRow[row], batch.records[row].number);
-            }
+            m_pictures.check(batch, objections);
+            objectToUnknownIds(info().hints, batch, objections);
+            m_duplicates.add(batch);
         });
     }
 
@@ -130,21 +122,18 @@ private:
                                   std::move(isBrokenBy)});
     }
 
-    void expectOf(const std::string& name, const std::vector<ColumnCensus>& types, bool mayVary)
+    void expectOf(const std::string& name, const std::vector<ColumnProfile>& types, bool mayVary)
     {
-        const auto isTyped = [](const ColumnCensus& census) { return census.profile.key.dtype != DType::Untyped; };
-        const ColumnCensus& usual =
-            *std::ranges::max_element(types, {}, [](const ColumnCensus& census) { return census.profile.weight(); });
-        const ColumnProfile& profile = usual.profile;
+        const ColumnProfile& profile = *std::ranges::max_element(types, {}, &ColumnProfile::weight);
         const DType dtype = profile.key.dtype;
         const std::string quoted = filterName(name);
-        if (name == undecodedColumn && !profile.isFlat && !profile.isRagged && m_records->info().payload != "bytes") {
-            return expect(name, "undecodable", Severity::Error, "a payload that is no " + m_records->info().payload, "",
+        if (name == undecodedColumn && !profile.isFlat && !profile.isRagged && info().payload != "bytes") {
+            return expect(name, "undecodable", Severity::Error, "a payload that is no " + info().payload, "",
                           [](const auto& cell) { return cell && cell->layout.shape.empty(); });
         }
         std::uint64_t present = 0;
-        for (const ColumnCensus& census : types)
-            present += isTyped(census) ? census.profile.present : 0;
+        for (const ColumnProfile& type : types)
+            present += type.key.dtype != DType::Untyped ? type.present : 0;
         if (present > profile.present) {
             expect(
                 name, "mixed-types", Severity::Error,
@@ -154,10 +143,9 @@ private:
                     return cell && cell->dtype() != dtype && cell->dtype() != DType::Untyped;
                 });
         }
-        if (usual.pictures < usual.strings &&
-            (usual.pictures * 2 >= usual.strings || (name == "image/encoded" && usual.pictures > 0))) {
-            const auto isOther = [](std::string_view bytes) {
-                return mediaContent(bytes).kind != Content::Kind::Picture;
+        if (m_pictures.hasOtherBytes(name)) {
+            const auto isOther = [mayBeEmpty = m_pictures.mayBeEmpty(name)](std::string_view bytes) {
+                return mediaContent(bytes).kind != Content::Kind::Picture && !(mayBeEmpty && bytes.empty());
             };
             expect(name, "image-undecodable", Severity::Error,
                    "a picture that does not decode (it is in no picture format)", "", [isOther](const auto& cell) {
@@ -165,7 +153,7 @@ private:
                               std::ranges::any_of(cell->values.strings(), isOther);
                    });
         }
-        if (mayVary || !m_records->info().stepColumn.empty() || m_records->info().messageJson)
+        if (mayVary || !info().stepColumn.empty() || info().messageJson)
             return;
         if (isFew(m_count - std::min(m_count, present), m_count)) {
             expect(name, "missing", Severity::Warning, "no value, unlike the others",
@@ -187,22 +175,21 @@ private:
 
     void checkAgainstTheRest()
     {
-        std::map<std::string, std::vector<ColumnCensus>> byName;
-        std::vector<std::string> names;
-        m_census.forEach(ColumnOrder({}), [&](const ColumnKey& key, const ColumnCensus& census) {
-            byName[key.name].push_back(census);
-            names.push_back(key.name);
+        std::map<std::string, std::vector<ColumnProfile>> byName;
+        m_profiles.forEach(ColumnOrder({}), [&](const ColumnKey& key, const ColumnProfile& profile) {
+            byName[key.name].push_back(profile);
         });
         // Pictures have any number of objects, none included.
-        const std::optional<BoxColumns> boxes = boxColumnsAmong(names);
-        const std::string objects =
-            boxes ? boxes->labels.substr(0, std::min(boxes->labels.find("class/"), boxes->labels.rfind('/') + 1)) : "";
+        const std::string labels = m_boxes ? m_boxes->labels : "";
+        const std::string objects = labels.substr(0, std::min(labels.find("class/"), labels.rfind('/') + 1));
+        const std::vector<std::string> ofBoxes = m_boxes ? m_boxes->coordinates : std::vector<std::string>();
         for (const auto& [name, types] : byName)
-            expectOf(name, types, !objects.empty() && name.starts_with(objects));
+            expectOf(name, types,
+                     (!objects.empty() && name.starts_with(objects)) || std::ranges::count(ofBoxes, name) > 0);
         if (m_expectations.empty())
             return;
 
-        names.clear();
+        std::vector<std::string> names;
         std::ranges::transform(m_expectations, std::back_inserter(names),
                                [](const Expectation& expected) { return expected.finding.column; });
         apply(*m_records, ColumnChoice::only(names), [this](const Batch& batch, Objections& objections) {
@@ -220,23 +207,28 @@ private:
         });
     }
 
-    void findDuplicates()
+    void addDuplicates()
     {
-        if (m_records->info().messageJson)
-            return; // Logs repeat themselves.
-        tbb::parallel_sort(m_hashes);
-        Finding finding{.id = std::string(CheckId("duplicate").name)};
-        std::pair<RecordNumber, RecordNumber> first(RecordRange::noEnd, 0); // A copy and its original.
-        for (std::size_t i = 1; i < m_hashes.size(); ++i) {
-            if (m_hashes[i].first != m_hashes[i - 1].first)
-                continue;
-            finding.records.add(m_hashes[i].second);
-            first = std::min(first, std::pair(m_hashes[i].second, m_hashes[i - 1].second));
-        }
-        finding.message =
-            fmt::format("the same values as an earlier record (record {} repeats {})", first.first, first.second);
-        if (!finding.records.empty())
-            m_findings[{finding.id, {}}] = finding;
+        const DuplicateFinder::Result found = m_duplicates.finish();
+        if (found.copies.empty() || info().messageJson) // Logs repeat themselves.
+            return;
+        Finding finding{.id = std::string(CheckId("duplicate").name), .records = found.copies};
+        finding.message = fmt::format("the same values as an earlier record (record {} repeats {})", found.firstCopy,
+                                      found.itsOriginal);
+        m_findings[{finding.id, {}}] = finding;
+    }
+
+    /// It names what was checked, so that it selects the same whatever other options come with it.
+    std::string findingCall(const Finding& finding, bool isInSeveralColumns) const
+    {
+        std::vector<std::string> arguments = {filterString(finding.id)};
+        if (finding.id == "duplicate" && info().hasChosenColumns)
+            std::ranges::transform(info().columnOrder, std::back_inserter(arguments), filterString);
+        else if (finding.id != "duplicate" && (isInSeveralColumns || info().hasChosenColumns))
+            arguments.push_back(filterString(finding.column));
+        if (!info().selectedBy.empty())
+            arguments.push_back(info().selectedBy);
+        return fmt::format("finding({})", fmt::join(arguments, ", "));
     }
 
     std::vector<Finding> finished() const
@@ -255,9 +247,8 @@ private:
                                    std::ranges::count(m_decodings, finding.column, &Decoding::column) > 0;
             if (finding.id == "schema-missing" && finding.count == m_count)
                 finding.where = "true"; // A filter may not name a column that no record has.
-            else if (finding.where.empty() || isDecoded)
-                finding.where = fmt::format("finding(\"{}\"{})", finding.id,
-                                            uses[finding.id] > 1 ? ", " + filterString(finding.column) : "");
+            finding.where = finding.where.empty() || isDecoded ? findingCall(finding, uses[finding.id] > 1)
+                                                               : bothFilters(info().selectedBy, finding.where);
         }
         sortFindings(findings);
         return findings;
@@ -269,12 +260,13 @@ private:
     std::vector<Decoding> m_decodings;
     RecordSetPtr m_records;
 
-    PerColumn<ColumnCensus> m_census{[](const ColumnKey& key) { return ColumnCensus{{key}}; }};
-    std::mutex m_mutex;
-    std::vector<std::pair<std::uint64_t, RecordNumber>> m_hashes;
+    PerColumn<ColumnProfile> m_profiles{[](const ColumnKey& key) { return ColumnProfile{key}; }};
+    PictureRules m_pictures;
+    DuplicateFinder m_duplicates;
+    std::optional<BoxColumns> m_boxes;
     std::uint64_t m_count = 0;
     std::vector<Expectation> m_expectations;
-    std::map<std::pair<std::string, std::string>, Finding> m_findings; ///< By id and column.
+    FindingsByKey m_findings;
 };
 
 } // namespace

@@ -7,8 +7,7 @@
 namespace tensorscope {
 
 struct CheckRequest {
-    ColumnChoice columns;
-    ColumnHints hints;
+
     std::shared_ptr<const ParserSchema> schema;
     std::optional<BoxColumns> boxes; ///< Unset to go by the conventions.
 };
@@ -20,5 +19,4 @@ struct CheckReport {
 
 /// What is wrong with the values of a data set. Serialized tensors are looked into unasked.
 CheckReport checkRecords(const RecordSetPtr& records, const CheckRequest& request, Progress& progress);
-
 } // namespace tensorscope

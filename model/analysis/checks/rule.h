@@ -42,6 +42,9 @@ private:
     std::map<std::pair<std::string, std::string>, Entry> m_entries;
 };
 
+/// By id and column.
+using FindingsByKey = std::map<std::pair<std::string, std::string>, Finding>;
+
 /// Looks at a batch, on any core.
 using Rule = std::function<void(const Batch&, Objections&)>;
 

@@ -1,19 +1,53 @@
 #include "model/analysis/checks/tensor_checks.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/analysis/tensors/tensor_search.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
 #include <cmath>
+#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
 
+/// An attention mask holds nothing but 0 and -infinity, or some hugely negative number in its place.
+bool isAdditiveMask(const TensorInfo& tensor, const NumberFigures& numbers)
+{
+    static const RE2 name("(?i)mask", RE2::Latin1);
+    const bool isMaskShaped = tensor.shape.size() >= 2 || RE2::PartialMatch(tensor.label(), name);
+    if (!isMaskShaped || numbers.zeros == 0 || numbers.max != 0 || numbers.nan > 0 ||
+        numbers.infinite != numbers.negativeInfinite)
+        return false;
+    const double lowShare = static_cast<double>(numbers.finite - numbers.zeros) / static_cast<double>(numbers.finite);
+    const double meanOfTwoValues = static_cast<double>(numbers.min) * lowShare;
+    const bool hasTwoValues = std::abs(numbers.mean - meanOfTwoValues) <= 1e-12 * std::abs(meanOfTwoValues);
+    return hasTwoValues && (numbers.min < 0) != (numbers.infinite > 0);
+}
+
+/// The best loss so far, and a quantiser's range, are infinite until something has been seen.
+bool startsAsInfinity(const TensorInfo& tensor)
+{
+    static const RE2 name(R"((?i)(^|[/._])(best|(min|max)_val)([/._]|$))", RE2::Latin1);
+    return tensor.items() == 1 && RE2::PartialMatch(tensor.label(), name);
+}
+
+/// Biases, scales and masks may have several axes too, one of them for the heads of an attention layer.
+bool startsAsConstant(const TensorInfo& tensor)
+{
+    static const RE2 name(R"((?i)(^|[/._])(bias|biases|beta|gamma|scale|offset|mask|mean|variance)(:0)?$)",
+                          RE2::Latin1);
+    const bool isMatrix = std::ranges::count_if(tensor.shape, [](std::int64_t size) { return size > 1; }) >= 2;
+    return !isMatrix || RE2::PartialMatch(tensor.label(), name);
+}
+
 void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& numbers, Progress& progress,
                  std::vector<Finding>& findings)
 {
-    constexpr Number extreme = 1e6;
+    constexpr double extreme = 1e6;
     const TensorInfo& tensor = tensors.tensor(id);
+    if (tensor.role == Role::Copy || isAdditiveMask(tensor, numbers))
+        return;
     const auto add = [&](std::string kind, std::uint64_t count, std::string message) -> Finding& {
         return findings.emplace_back(Finding{.id = std::move(kind),
                                              .tensor = tensor.name,
@@ -34,17 +68,17 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
         finding.firstIndex.emplace(first.begin(), first.end());
     };
     addNonFinite("nan", numbers.nan, Sought::Kind::Nan, "NaN");
-    addNonFinite("inf", numbers.infinite, Sought::Kind::Infinity, "infinite");
+    if (!startsAsInfinity(tensor))
+        addNonFinite("inf", numbers.infinite, Sought::Kind::Infinity, "infinite");
 
     // Optimizer state starts out constant and may grow large, and biases and scales start out constant too.
     if (tensor.role != Role::Weight || numbers.finite == 0)
         return;
-    const bool isMatrix = std::ranges::count_if(tensor.shape, [](std::int64_t size) { return size > 1; }) >= 2;
-    if (isMatrix && numbers.finite == tensor.items() && numbers.min == numbers.max &&
+    if (!startsAsConstant(tensor) && numbers.finite == tensor.items() && numbers.min == numbers.max &&
         kindOf(tensor.dtype) != Kind::Complex)
         add(numbers.max == 0 ? "all-zero" : "constant", tensor.items(),
             fmt::format("Every value of this matrix is {}.", rounded(numbers.max)));
-    const Number largest = std::max(std::abs(numbers.min), std::abs(numbers.max));
+    const Number largest = std::max(numbers.min.abs(), numbers.max.abs());
     if (!isInteger(tensor.dtype) && !tensor.shape.empty() && largest >= extreme)
         add("extreme", 1,
             fmt::format("Its values reach a magnitude of {}, far beyond that of usual weights.", rounded(largest)));

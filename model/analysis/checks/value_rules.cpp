@@ -1,8 +1,6 @@
 #include "model/analysis/checks/value_rules.h"
 
-#include "model/analysis/content/content_kind.h"
-#include "model/analysis/content/picture.h"
-#include "model/analysis/records/decoding.h"
+#include "model/analysis/checks/filter_text.h"
 #include "model/data/numbers.h"
 #include "model/data/text.h"
 
@@ -19,43 +17,16 @@ bool anyItem(Values values, Test test)
     return found;
 }
 
-std::optional<Number> statedSize(const Batch& batch, Row row, const std::string& picture, std::string_view side)
-{
-    for (const std::string& name : sizeColumnNames(picture, side)) {
-        if (const std::optional<Array> cell = batch.cell(name, row);
-            cell && isInteger(cell->dtype()) && cell->values.size == 1)
-            return numberAt(cell->values, 0);
-    }
-    return std::nullopt;
-}
-
-void objectToPicture(std::string_view bytes, const Batch& batch, Row row, const std::string& column,
-                     Objections& objections)
-{
-    const Picture picture = decodePicture(bytes, {16, 16});
-    if (picture.isCutShort)
-        return objections.addError(row, "image-truncated", column, "a picture that is cut short");
-    if (picture.image.isNull())
-        return objections.addError(row, "image-undecodable", column,
-                                   fmt::format("a picture that does not decode ({})", picture.fault));
-    const std::optional<Number> height = statedSize(batch, row, column, "height");
-    const std::optional<Number> width = statedSize(batch, row, column, "width");
-    if (height && width && (*height != picture.size.height() || *width != picture.size.width())) {
-        objections.addError(
-            row, "image-size", column,
-            fmt::format(
-                "a picture whose size is not that of the width and height features (the first is {} x {}, not {} x {})",
-                picture.size.width(), picture.size.height(), rounded(*width), rounded(*height)));
-    }
-}
+/// Losses skip the positions that hold it.
+constexpr std::int64_t ignoreIndex = -100;
 
 /// A filter for the ids that `hint` does not know.
 std::string unknownIdFilter(const std::string& column, const ColumnHint& hint, bool allowsNone)
 {
     const std::string name = filterName(column);
     const std::int64_t first = hint.names ? hint.names->names.begin()->first : 0;
-    std::vector<std::string> tests = {allowsNone ? fmt::format("({0} < {1} and {0} != -1)", name, first)
-                                                 : fmt::format("{} < {}", name, first)};
+    std::vector<std::string> tests = {
+        fmt::format("({0} < {1} and {0} not in ({2}{3}))", name, first, ignoreIndex, allowsNone ? ", -1" : "")};
     std::int64_t last = hint.names ? first : hint.classCount.value_or(0) - 1;
     static const IdNames none;
     for (const auto& [id, text] : (hint.names ? *hint.names : none).names) {
@@ -91,46 +62,6 @@ void objectToNonFinite(const Batch& batch, Objections& objections)
     }
 }
 
-void objectToPictures(const Batch& batch, Objections& objections)
-{
-    for (const auto& column : batch.columns) {
-        for (std::size_t cell = 0; column->dtype() == DType::String && cell < column->cellCount(); ++cell) {
-            for (const std::string_view bytes : column->values(cell).strings()) {
-                if (mediaContent(bytes).kind == Content::Kind::Picture)
-                    objectToPicture(bytes, batch, column->rowOf(cell), column->name(), objections);
-            }
-        }
-    }
-}
-
-void objectToBoxes(const BoxColumns& columns, const Batch& batch, Objections& objections)
-{
-    constexpr double slack = 1e-5; // Dividing by the picture's size rounds.
-    const std::string& first = columns.coordinates.front();
-    const std::string name =
-        columns.coordinates.size() > 1 && first.ends_with("/ymin") ? first.substr(0, first.size() - 5) : first;
-    for (Row row = 0; row < batch.size(); ++row) {
-        const RecordBoxes found =
-            readBoxes(columns, [&](std::string_view column) { return batch.cell(column, row); }, {});
-        if (found.areListsUneven)
-            objections.addError(row, "lists-uneven", name, "lists of boxes and classes that differ in length");
-        for (const BoundingBox& box : found.boxes) {
-            const double low = std::min({box.left, box.top, box.right, box.bottom});
-            const double high = std::max({box.left, box.top, box.right, box.bottom});
-            if (std::isunordered(box.left, box.top) || std::isunordered(box.right, box.bottom)) {
-                objections.addError(row, "box-nan", name, "a box with a NaN coordinate");
-                continue;
-            }
-            if (box.left > box.right || box.top > box.bottom)
-                objections.addError(row, "box-inverted", name, "an inverted box, whose minimum is past its maximum");
-            else if (box.left == box.right || box.top == box.bottom)
-                objections.addError(row, "box-empty", name, "a box without area");
-            if (low < -slack || (!columns.inPixels && high > 1 + slack))
-                objections.addError(row, "box-outside", name, "a box that reaches outside the picture");
-        }
-    }
-}
-
 void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections& objections)
 {
     for (const auto& column : batch.columns) {
@@ -144,7 +75,9 @@ void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections
         const bool hasGaps = hint.names && static_cast<std::uint64_t>(last) - first + 1 != hint.names->names.size();
         const bool allowsNone = !areTokens && first == 0; // TFDS writes -1 for "no label".
         const auto isUnknown = [&](std::int64_t id) {
-            return !(allowsNone && id == -1) && (id < first || id > last || (hasGaps && !hint.names->find(id)));
+            if (id < first)
+                return id != ignoreIndex && !(allowsNone && id == -1);
+            return id > last || (hasGaps && !hint.names->find(id));
         };
         for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
             if (!anyItem<std::int64_t>(column->values(cell), isUnknown))

@@ -8,9 +8,6 @@
 namespace tensorscope {
 
 void objectToNonFinite(const Batch& batch, Objections& objections);
-/// Pictures that do not decode, are cut short, or disagree with the height and width beside them.
-void objectToPictures(const Batch& batch, Objections& objections);
-void objectToBoxes(const BoxColumns& columns, const Batch& batch, Objections& objections);
 void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections& objections);
 /// What tf.io.parse_example would reject.
 void objectToSchemaViolations(const ParserSchema& schema, const Batch& batch, Objections& objections);

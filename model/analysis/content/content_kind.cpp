@@ -27,6 +27,10 @@ constexpr auto mediaMagics = std::to_array<Magic>({
     {"RIFF", 8, "WEBP", {Content::Kind::Picture, "WebP", "webp"}},
     {"II*\0"sv, 0, "", {Content::Kind::Picture, "TIFF", "tif"}},
     {"MM\0*"sv, 0, "", {Content::Kind::Picture, "TIFF", "tif"}},
+    {"\0\0\0"sv, 4, "ftypavif", {Content::Kind::Picture, "AVIF", "avif"}},
+    {"\0\0\0"sv, 4, "ftyphei", {Content::Kind::Picture, "HEIC", "heic"}},
+    {"\0\0\0\x0cjP  "sv, 0, "", {Content::Kind::Picture, "JPEG 2000", "jp2"}},
+    {"\0\0\0\x0cJXL "sv, 0, "", {Content::Kind::Picture, "JPEG XL", "jxl"}},
     {"RIFF", 8, "WAVE", {Content::Kind::Audio, "WAV", "wav"}},
     {"FORM", 8, "AIF", {Content::Kind::Audio, "AIFF", "aiff"}},
     {"fLaC", 5, "\0"sv, {Content::Kind::Audio, "FLAC", "flac"}},
@@ -46,10 +50,14 @@ bool readsAsText(std::string_view bytes)
 
 Content mediaContent(std::string_view bytes)
 {
-    for (const Magic& magic : bytes.size() < 16 ? std::span<const Magic>() : mediaMagics) {
-        if (bytes[0] == magic.start[0] && bytes.starts_with(magic.start) &&
-            bytes.substr(magic.secondOffset).starts_with(magic.second))
-            return magic.content;
+    if (bytes.size() < 16)
+        return {};
+    for (const Magic& magic : mediaMagics) {
+        if (bytes[0] != magic.start[0] || !bytes.starts_with(magic.start) ||
+            !bytes.substr(magic.secondOffset).starts_with(magic.second))
+            continue;
+        // A sentence may start with "GIF89a", but every picture has bytes that no text has.
+        return readsAsText(bytes.substr(0, 16)) && readsAsText(bytes) ? Content() : magic.content;
     }
     return {};
 }

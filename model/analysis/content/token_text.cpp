@@ -4,6 +4,7 @@
 #include "model/data/text.h"
 
 #include <absl/strings/str_replace.h>
+#include <charconv>
 
 namespace tensorscope {
 namespace {
@@ -28,6 +29,16 @@ std::string unspellBytes(std::string_view token)
     return bytes;
 }
 
+/// Vocabularies with a byte fallback spell a byte that has no token as <0xC3>.
+std::optional<char> fallbackByte(std::string_view token)
+{
+    unsigned byte = 0;
+    if (token.size() != 6 || !token.starts_with("<0x") || !token.ends_with('>'))
+        return std::nullopt;
+    const bool isHex = std::from_chars(&token[3], &token[5], byte, 16).ptr == &token[5];
+    return isHex ? std::optional(static_cast<char>(byte)) : std::nullopt;
+}
+
 std::vector<std::int64_t> idsOf(Values values)
 {
     std::vector<std::int64_t> ids(values.size);
@@ -44,6 +55,8 @@ std::string tokenText(Values ids, const IdNames& vocabulary)
         const std::string* token = vocabulary.find(id);
         if (!token)
             text += fmt::format(" <id {}?>", id);
+        else if (const std::optional<char> byte = fallbackByte(*token))
+            text += *byte;
         else if (vocabulary.spelling == IdNames::Spelling::Bytes)
             text += unspellBytes(*token);
         else if (vocabulary.spelling == IdNames::Spelling::MarkedSpaces)

@@ -128,26 +128,33 @@ DataSetProfile profileRecords(const RecordSet& records, const ColumnChoice& colu
     return profile;
 }
 
-void requireColumns(const RecordSet& records, const std::vector<std::string>& names, Progress& progress)
+ColumnTypes requireColumns(const RecordSet& records, const std::vector<std::string>& names, Progress& progress,
+                           const std::function<bool(const ColumnTypes&)>& areEnough)
 {
-    std::set<std::string> unseen(names.begin(), names.end());
-    if (unseen.empty())
-        return;
-    const auto work = [&unseen](const Batch& batch) {
-        std::vector<std::string> seen;
+    ColumnTypes types;
+    if (names.empty())
+        return types;
+    const auto firstUnseen = [&] {
+        return std::ranges::find_if(names, [&](const std::string& name) { return !types.contains(name); });
+    };
+    const auto work = [&](const Batch& batch) {
+        std::vector<ColumnKey> keys;
         for (const auto& column : batch.columns)
-            seen.push_back(column->name());
-        return [&unseen, seen] {
-            for (const std::string& name : seen)
-                unseen.erase(name);
-            return !unseen.empty();
+            keys.push_back(column->key());
+        return [&, keys] {
+            for (const ColumnKey& key : keys) {
+                types[key.name].hasNumbers |= isNumeric(key.dtype);
+                types[key.name].hasText |= key.dtype == DType::String;
+            }
+            return firstUnseen() != names.end() || (areEnough && !areEnough(types));
         };
     };
     const ScanReport report = records.scan({.columns = ColumnChoice::only(names)}, work, progress);
-    if (unseen.empty() || report.intact == 0)
-        return;
-    throw Error("No record has a column \"{}\".{}", *unseen.begin(),
-                suggestNearest(*unseen.begin(), profileRecords(records, ColumnChoice::all(), progress).names()));
+    const auto unseen = firstUnseen();
+    if (unseen == names.end() || report.intact == 0)
+        return types;
+    throw Error("No record has a column \"{}\".{}", *unseen,
+                suggestNearest(*unseen, profileRecords(records, ColumnChoice::all(), progress).names()));
 }
 
 } // namespace tensorscope

@@ -71,8 +71,18 @@ enum class ProfileText : bool { No, Yes };
 DataSetProfile profileRecords(const RecordSet& records, const ColumnChoice& columns, Progress& progress,
                               ProfileText text = ProfileText::No);
 
+/// What a column holds in any record.
+struct ColumnType {
+    bool hasNumbers = false;
+    bool hasText = false;
+    std::vector<std::string> choices; ///< All the strings that it can hold, where that is known.
+};
+
+using ColumnTypes = std::map<std::string, ColumnType, std::less<>>;
+
 /// Throws Error, suggesting the nearest name, unless some record has each of these. It stops as soon as it has met
-/// them all.
-void requireColumns(const RecordSet& records, const std::vector<std::string>& names, Progress& progress);
+/// them all, in types that are enough for the caller.
+ColumnTypes requireColumns(const RecordSet& records, const std::vector<std::string>& names, Progress& progress,
+                           const std::function<bool(const ColumnTypes&)>& areEnough = {});
 
 } // namespace tensorscope

@@ -6,38 +6,37 @@
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/inflater.h"
 
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
-#include <re2/re2.h>
-
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace tensorscope {
 namespace {
 
-std::optional<std::int64_t> soleInteger(const Array* cell)
-{
-    if (!cell || !isInteger(cell->dtype()) || cell->values.size != 1)
-        return std::nullopt;
-    return static_cast<std::int64_t>(std::min<Number>(numberAt(cell->values, 0), 0x1p62L));
-}
-
-std::optional<Shape> shapeIn(const Decoding& decoding, const Batch& batch, Row row, std::uint64_t items)
+/// A size that the record does not give is -2.
+Shape sizesIn(const Decoding& decoding, const Batch& batch, Row row)
 {
     Shape shape;
     for (const Decoding::Size& size : decoding.shape) {
         const auto* name = std::get_if<std::string>(&size);
         const std::optional<Array> cell = name ? batch.cell(*name, row) : std::nullopt;
-        shape.push_back(name ? soleInteger(cell ? &*cell : nullptr).value_or(-2) : std::get<std::int64_t>(size));
+        shape.push_back(name ? (cell ? soleInteger(cell->values) : std::nullopt).value_or(-2)
+                             : std::get<std::int64_t>(size));
     }
-    return fitShape(shape, items);
+    return shape;
+}
+
+std::optional<Shape> shapeIn(const Decoding& decoding, const Batch& batch, Row row, std::uint64_t items)
+{
+    return fitShape(sizesIn(decoding, batch, row), items);
 }
 
 /// Several values of one cell become one array, with a new first axis.
-std::optional<Array> stacked(const std::vector<Array>& parts)
+std::optional<Array> stacked(const std::vector<Array>& parts, bool isSequence)
 {
-    if (parts.size() <= 1)
-        return parts.empty() ? std::nullopt : std::optional(parts.front());
+    if (parts.empty())
+        return std::nullopt;
+    if (parts.size() == 1 && !isSequence)
+        return parts.front();
     Buffer items;
     for (const Array& part : parts) {
         if (part.dtype() != parts.front().dtype() || part.layout.shape != parts.front().layout.shape ||
@@ -69,18 +68,19 @@ std::optional<Array> decodeValue(const Decoding& decoding, std::string_view byte
 std::optional<Array> convertExactly(const Array& cell, DType dtype)
 {
     std::uint64_t overflows = 0;
-    const bool isRealPair = kindOf(dtype) != Kind::Complex && (isFloat(dtype) || isInteger(cell.dtype()));
+    const bool isRealPair = (isInteger(dtype) || isFloat(dtype)) && (isFloat(dtype) || isInteger(cell.dtype()));
     if (!isRealPair && dtype != cell.dtype())
         return std::nullopt;
+    // An Example has no uint64, so writers store its bits as int64.
     Array converted = convertArray(cell, dtype, overflows);
-    for (std::size_t i = 0; isInteger(dtype) && dtype != cell.dtype() && i < cell.values.size; ++i)
-        overflows += numberAt(converted.values, i) != numberAt(cell.values, i) ? 1 : 0;
+    if (isInteger(dtype) && convertArray(converted, cell.dtype(), overflows).values.bytes() != cell.values.bytes())
+        return std::nullopt;
     return overflows == 0 ? std::optional(std::move(converted)) : std::nullopt;
 }
 
 std::optional<Array> decodeCell(const Decoding& decoding, const Array& cell, const Batch& batch, Row row)
 {
-    if (cell.dtype() == DType::String) {
+    if (cell.dtype() == DType::String && decoding.dtype != DType::String) {
         std::vector<Array> parts;
         for (const std::string_view bytes : cell.values.strings()) {
             std::optional<Array> part = decodeValue(decoding, bytes, batch, row);
@@ -88,14 +88,61 @@ std::optional<Array> decodeCell(const Decoding& decoding, const Array& cell, con
                 return std::nullopt;
             parts.push_back(std::move(*part));
         }
-        return stacked(parts);
+        return stacked(parts, decoding.isSequence);
     }
     const std::optional<Shape> shape = shapeIn(decoding, batch, row, cell.values.size);
     std::optional<Array> converted =
-        decoding.dtype && shape && isNumeric(cell.dtype()) ? convertExactly(cell, *decoding.dtype) : std::nullopt;
+        decoding.dtype && shape && (isNumeric(cell.dtype()) || decoding.dtype == cell.dtype())
+            ? convertExactly(cell, *decoding.dtype)
+            : std::nullopt;
     if (converted && shape)
         converted->layout = {.shape = *shape};
     return converted;
+}
+
+/// The dtypes of which `bytes` would fill the shape.
+std::string dtypesThatFit(const Decoding& decoding, std::uint64_t bytes, const Batch& batch, Row row)
+{
+    std::vector<std::string> names;
+    for (const DType dtype :
+         {DType::UInt8, DType::UInt16, DType::Float16, DType::Float32, DType::Int32, DType::Float64, DType::Int64}) {
+        if (bytes % widthOf(dtype) == 0 && shapeIn(decoding, batch, row, bytes / widthOf(dtype)))
+            names.push_back(dtypeName(dtype));
+    }
+    return fmt::format("{}", fmt::join(names, " or "));
+}
+
+/// Goes on from "no value of the column".
+std::string explainMisfit(const Decoding& decoding, const Array& cell, const Batch& batch, Row row)
+{
+    if (!decoding.dtype)
+        return fmt::format("is a serialized tensor, or each would fill more than the limit of {} MiB.",
+                           maxFilledBytes / MiB);
+    Shape known = sizesIn(decoding, batch, row);
+    const bool isOpen = std::ranges::count(known, -1) > 0;
+    std::ranges::replace(known, -1, 1);
+    const std::optional<std::uint64_t> items = checkedItemCount(known);
+    if (!items)
+        return fmt::format("has that shape. For record {} it comes to {}.", batch.records[row].number,
+                           shapeText(known));
+    const std::string_view multiple = isOpen ? "a multiple of " : "";
+    if (cell.dtype() != DType::String) {
+        if (shapeIn(decoding, batch, row, cell.values.size))
+            return fmt::format("can be held by {}.", dtypeName(*decoding.dtype));
+        return fmt::format("has that size. The first has {}, where the shape needs {}{}.",
+                           counted(cell.values.size, "number"), multiple, grouped(*items));
+    }
+    std::uint64_t bytes = cell.values.strings().front().size();
+    if (decoding.isDeflated) {
+        const std::optional<Buffer> inflated = inflateZlib(cell.values.strings().front(), maxFilledBytes);
+        if (!inflated)
+            return fmt::format("is a zlib stream of up to {} MiB.", maxFilledBytes / MiB);
+        bytes = inflated->size();
+    }
+    const std::string others = dtypesThatFit(decoding, bytes, batch, row);
+    return fmt::format("has that size. The first has {}, where {} needs {}{}. {} would fit.", counted(bytes, "byte"),
+                       dtypeName(*decoding.dtype), multiple, grouped(*items * widthOf(*decoding.dtype)),
+                       others.empty() ? "No dtype" : others);
 }
 
 Batch rowsOf(const Batch& batch, Row first, Row end)
@@ -199,157 +246,40 @@ private:
 
 } // namespace
 
-Decoding Decoding::parse(std::string_view text)
-{
-    Decoding decoding;
-    std::string type;
-    std::string sizes;
-    if (RE2::FullMatch(text, "(?s)(.+)=tensor", &decoding.column))
-        return decoding;
-    std::string wrapper;
-    if (!RE2::FullMatch(text, R"((?s)(.+)=(zlib:|)(\w+)(\[.*\]|))", &decoding.column, &wrapper, &type, &sizes))
-        throw Error("--decode {}: write COLUMN=tensor, or a dtype and a shape such as 'COLUMN=uint8[28,28,1]'.", text);
-    decoding.isDeflated = !wrapper.empty();
-    decoding.dtype = dtypeNamed(type);
-    if (!decoding.dtype || !isNumeric(*decoding.dtype))
-        throw Error("--decode {}: \"{}\" is not a numeric dtype such as uint8 or float32.", text, type);
-    const std::string list = sizes.empty() ? "-1" : sizes.substr(1, sizes.size() - 2);
-    for (const absl::string_view part : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
-        std::int64_t number = 0;
-        decoding.shape.push_back(absl::SimpleAtoi(part, &number) ? Size(number)
-                                                                 : Size(std::string(absl::StripAsciiWhitespace(part))));
-        if (number < -1 || std::ranges::count(decoding.shape, Size(-1)) > 1)
-            throw Error("--decode {}: only one size may be -1, and no other negative.", text);
-    }
-    return decoding;
-}
-
-std::string Decoding::text() const
-{
-    std::vector<std::string> sizes;
-    for (const Size& size : shape)
-        sizes.push_back(std::visit([](const auto& value) { return fmt::format("{}", value); }, size));
-    if (!dtype)
-        return column + "=tensor";
-    return fmt::format("{}={}{}[{}]", column, isDeflated ? "zlib:" : "", dtypeName(*dtype), fmt::join(sizes, ","));
-}
-
-std::vector<std::string> Decoding::sizeColumns() const
-{
-    std::vector<std::string> names;
-    for (const Size& size : shape) {
-        if (const auto* name = std::get_if<std::string>(&size))
-            names.push_back(*name);
-    }
-    return names;
-}
-
 RecordSetPtr decodeColumns(RecordSetPtr records, std::vector<Decoding> decodings)
 {
-    std::set<std::string> named;
-    std::ranges::reverse(decodings); // Of two for one column, the later counts.
-    std::erase_if(decodings, [&named](const Decoding& decoding) { return !named.insert(decoding.column).second; });
+    decodings = latestForEachColumn(std::move(decodings));
     return decodings.empty() ? records : std::make_shared<DecodedRecordSet>(std::move(records), std::move(decodings));
 }
 
 void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress& progress)
 {
-    std::atomic<bool> hasBytes = false;
-    std::atomic<bool> fits = false;
-    const auto work = [&](const Batch& batch) {
-        for (Row row = 0; row < batch.size() && !fits; ++row) {
+    bool fits = false;
+    std::string firstMisfit;
+    const auto work = [&](const Batch& batch) -> InOrder {
+        std::string misfit;
+        for (Row row = 0; row < batch.size(); ++row) {
             const std::optional<Array> cell = batch.cell(decoding.column, row);
-            if (cell && cell->dtype() == DType::String && cell->values.size > 0)
-                (decodeCell(decoding, *cell, batch, row) ? fits : hasBytes) = true;
-            else if (cell && isNumeric(cell->dtype()))
-                fits = true;
+            if (!cell || cell->values.size == 0 || kindOf(cell->dtype()) == Kind::Opaque)
+                continue;
+            if (decodeCell(decoding, *cell, batch, row)) {
+                return [&fits] {
+                    fits = true;
+                    return false;
+                };
+            }
+            if (misfit.empty())
+                misfit = explainMisfit(decoding, *cell, batch, row);
         }
-        return [&fits] { return !fits; };
-    };
-    stored.scan({.columns = ColumnChoice::only({decoding.column}).with(decoding.sizeColumns())}, work, progress);
-    if (hasBytes && !fits)
-        throw Error("--decode {}: no value of the column {}.", decoding.text(),
-                    decoding.dtype
-                        ? "has that size"
-                        : fmt::format("is a serialized tensor, or each would fill more than the limit of {} MiB",
-                                      maxFilledBytes / MiB));
-}
-
-std::vector<Decoding> evidentDecodings(const RecordSet& records, Progress& progress)
-{
-    std::vector<Decoding> found;
-    for (const auto& [name, hint] : records.info().hints) {
-        if (hint.isRaw && hint.dtype && isNumeric(*hint.dtype) && hint.shape)
-            found.push_back({name, hint.dtype, {hint.shape->begin(), hint.shape->end()}, hint.isDeflated});
-    }
-    const auto work = [&found](const Batch& batch) {
-        std::vector<Decoding> tensors;
-        for (const auto& column : batch.columns) {
-            const Values values = column->values();
-            const auto isTensor = [](std::string_view bytes) { return parseTensor(bytes).has_value(); };
-            if (values.dtype == DType::String && values.size > 0 &&
-                std::ranges::all_of(values.strings().first(std::min<std::size_t>(values.size, 3)), isTensor))
-                tensors.push_back({column->name()});
-        }
-        return [&found, tensors] {
-            std::ranges::copy(tensors, std::back_inserter(found));
-            return false;
+        return [&firstMisfit, misfit] {
+            if (firstMisfit.empty())
+                firstMisfit = misfit;
+            return true;
         };
     };
-    records.scan({}, work, progress);
-    return found;
-}
-
-std::vector<std::string> sizeColumnNames(std::string_view picture, std::string_view side)
-{
-    const std::size_t slash = picture.rfind('/');
-    std::vector<std::string> names = {fmt::format("{}/{}", picture, side), fmt::format("{}_{}", picture, side)};
-    names.push_back(slash == std::string_view::npos ? std::string(side)
-                                                    : fmt::format("{}/{}", picture.substr(0, slash), side));
-    if (const std::size_t underscore = picture.rfind('_'); underscore != std::string_view::npos)
-        names.push_back(fmt::format("{}_{}", picture.substr(0, underscore), side));
-    return names;
-}
-
-std::vector<Decoding> plausibleDecodings(const Record& record, const std::string& column)
-{
-    const Array* cell = record.find(column);
-    if (!cell || cell->values.size == 0 || kindOf(cell->dtype()) == Kind::Opaque)
-        return {};
-    const bool isBytes = cell->dtype() == DType::String;
-    std::vector<Decoding> found;
-    if (isBytes && parseTensor(cell->values.strings().front()))
-        found.push_back({column});
-
-    const auto findSize = [&](std::string_view side) {
-        for (const std::string& name : sizeColumnNames(column, side)) {
-            if (const std::optional<std::int64_t> size = soleInteger(record.find(name)); size > 0 && size < 1 << 20)
-                return std::pair(name, *size);
-        }
-        return std::pair(std::string(), std::int64_t{0});
-    };
-    const auto [heightName, height] = findSize("height");
-    const auto [widthName, width] = findSize("width");
-    const auto [depthName, depth] = std::max(findSize("depth"), findSize("channels"));
-    const std::vector<DType> dtypes = isBytes ? std::vector{DType::UInt8, DType::Float32} : std::vector{cell->dtype()};
-    for (const bool isNamed : {true, false}) {
-        for (const DType dtype : dtypes) {
-            const auto size =
-                static_cast<std::int64_t>(isBytes ? cell->values.strings().front().size() : cell->values.size);
-            for (const std::int64_t channels : {1, 3, 4}) {
-                const std::int64_t pixelSize = channels * (isBytes ? static_cast<std::int64_t>(widthOf(dtype)) : 1);
-                const std::int64_t side = std::llround(std::sqrt(size / pixelSize));
-                if (isNamed && height * width * pixelSize == size && size > 0)
-                    found.push_back(
-                        {column,
-                         dtype,
-                         {heightName, widthName, channels == depth ? Decoding::Size(depthName) : channels}});
-                else if (!isNamed && side >= 4 && side * side * pixelSize == size)
-                    found.push_back({column, dtype, {side, side, channels}});
-            }
-        }
-    }
-    return found;
+    stored.scan({.columns = ColumnChoice::only({decoding.column}).with(decoding.sizeColumns())}, work, progress);
+    if (!fits && !firstMisfit.empty())
+        throw Error("--decode {}: no value of the column {}", decoding.text(), firstMisfit);
 }
 
 } // namespace tensorscope

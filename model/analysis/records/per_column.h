@@ -13,8 +13,8 @@ namespace tensorscope {
 
 /// One mergeable State for each column of a scan, which all cores may add to at once.
 ///
-/// The first columns have a State for each core, so that no core waits. The rest share one, so that memory does not
-/// grow with columns times cores; with that many columns, two cores are seldom at the same one.
+/// Few columns have a State for each core, so that no core waits. Many share them, so that memory does not grow with
+/// columns times cores; a core that finds one in use goes on to the others first.
 template <typename State>
 class PerColumn {
 public:
@@ -25,11 +25,21 @@ public:
     void add(const Batch& batch, Add add)
     {
         const std::vector<Lane*> lanes = lanesFor(batch);
-        for (std::size_t i = 0; i < lanes.size(); ++i) {
-            const std::scoped_lock lock(lanes[i]->mutex);
+        const auto addLocked = [&](std::size_t i) {
             if (!lanes[i]->state)
                 lanes[i]->state.emplace(m_create(batch.columns[i]->key()));
             add(*batch.columns[i], *lanes[i]->state);
+        };
+        std::vector<std::size_t> busy;
+        for (std::size_t i = 0; i < lanes.size(); ++i) {
+            if (const std::unique_lock lock(lanes[i]->mutex, std::try_to_lock); lock)
+                addLocked(i);
+            else
+                busy.push_back(i);
+        }
+        for (const std::size_t i : busy) {
+            const std::scoped_lock lock(lanes[i]->mutex);
+            addLocked(i);
         }
     }
 
@@ -37,22 +47,43 @@ public:
     template <typename Visit>
     void forEach(const ColumnOrder& order, Visit visit)
     {
-        std::unique_lock lock(m_mutex);
-        std::vector<std::pair<ColumnKey, std::span<Lane>>> columns;
-        for (auto& [key, lanes] : m_columns)
-            columns.emplace_back(key, lanes);
-        lock.unlock();
-        std::ranges::sort(columns, std::cref(order),
-                          [](const auto& column) -> const ColumnKey& { return column.first; });
-        for (const auto& [key, lanes] : columns) {
-            State merged = m_create(key);
-            for (Lane& lane : lanes) {
-                const std::scoped_lock laneLock(lane.mutex);
-                if (lane.state)
-                    merged.merge(*lane.state);
-            }
-            visit(key, merged);
+        for (const ColumnKey& key : keys(order))
+            visit(key, merged(key));
+    }
+
+    std::vector<ColumnKey> keys(const ColumnOrder& order)
+    {
+        std::vector<ColumnKey> all;
+        const std::scoped_lock lock(m_mutex);
+        for (const auto& [key, lanes] : m_columns)
+            all.push_back(key);
+        std::ranges::sort(all, std::cref(order));
+        return all;
+    }
+
+    State merged(const ColumnKey& key)
+    {
+        State all = m_create(key);
+        for (Lane& lane : lanesOf(key)) {
+            const std::scoped_lock lock(lane.mutex);
+            if (lane.state)
+                all.merge(*lane.state);
         }
+        return all;
+    }
+
+    /// The same without copies, once nothing more is to be added.
+    State take(const ColumnKey& key)
+    {
+        std::optional<State> all;
+        for (Lane& lane : lanesOf(key)) {
+            if (lane.state && all)
+                all->merge(*lane.state);
+            else if (lane.state)
+                all = std::move(lane.state);
+            lane.state.reset();
+        }
+        return all ? std::move(*all) : m_create(key);
     }
 
 private:
@@ -61,9 +92,16 @@ private:
         std::optional<State> state;
     };
 
+    std::span<Lane> lanesOf(const ColumnKey& key)
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_columns[key];
+    }
+
     std::vector<Lane*> lanesFor(const Batch& batch)
     {
-        constexpr std::size_t unsharedColumns = 256;
+        constexpr std::size_t mostLanes = 128;
+        const auto cores = static_cast<std::size_t>(std::min(tbb::this_task_arena::max_concurrency(), 16));
         const auto core = static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
         std::vector<Lane*> found;
         const std::scoped_lock lock(m_mutex);
@@ -73,7 +111,7 @@ private:
                 refuseColumn(column->name());
             if (lanes.empty())
                 lanes = std::vector<Lane>(
-                    m_columns.size() <= unsharedColumns ? std::min(tbb::this_task_arena::max_concurrency(), 16) : 1);
+                    std::clamp<std::size_t>(mostLanes / std::max(m_columns.size(), batch.columns.size()), 1, cores));
             found.push_back(&lanes[core % lanes.size()]);
         }
         return found;

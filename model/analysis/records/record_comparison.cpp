@@ -1,5 +1,6 @@
 #include "model/analysis/records/record_comparison.h"
 
+#include "model/analysis/records/column_distance.h"
 #include "model/analysis/records/record_hash.h"
 #include "model/data/text.h"
 
@@ -16,14 +17,23 @@ struct Side {
     RecordStatistics statistics;
     std::vector<HashedRecord> records;                          ///< By hash.
     absl::flat_hash_map<std::string, std::uint64_t> cellHashes; ///< Summed over each column.
+    std::map<std::string, StringSample> samples;
 };
 
-Side readSide(const RecordSet& records, const ColumnChoice& columns, Progress& progress)
+Side readSide(const RecordSet& records, const ColumnChoice& columns, bool drawsSamples, Progress& progress)
 {
     Side side;
     std::mutex mutex;
     const auto hashAll = [&](const Batch& batch) {
         const RecordHashes hashes = hashRecords(batch);
+        for (const auto& column : batch.columns) {
+            if (!drawsSamples || column->dtype() != DType::String)
+                continue;
+            std::unique_lock lookUp(mutex);
+            StringSample& sample = side.samples[column->name()];
+            lookUp.unlock();
+            sample.add(*column, batch.records);
+        }
         const std::scoped_lock lock(mutex);
         for (Row row = 0; row < batch.size(); ++row) {
             if (!batch.records[row].damaged)
@@ -43,49 +53,19 @@ double share(std::uint64_t part, std::uint64_t whole)
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// The two distributions are compared only at edges that cut through no bucket, where both counts are exact.
-double distanceOfNumbers(const Summary& a, const NumberFigures& ofA, const Summary& b, const NumberFigures& ofB)
+bool hasTooManyStrings(const ColumnStatistics& column)
 {
-    std::vector<std::pair<Bucket, double>> steps;
-    for (const Bucket& bucket : ofA.distribution)
-        steps.emplace_back(bucket, share(bucket.count, a.values));
-    for (const Bucket& bucket : ofB.distribution)
-        steps.emplace_back(bucket, -share(bucket.count, b.values));
-    std::ranges::sort(steps, {}, [](const auto& step) { return step.first.low; });
-    double gap = 0;
-    double largest = 0;
-    Number reached = -std::numeric_limits<Number>::infinity();
-    for (const auto& [bucket, step] : steps) {
-        if (bucket.low >= reached)
-            largest = std::max(largest, std::abs(gap));
-        reached = std::max(reached, bucket.high);
-        gap += step;
-    }
-    return std::max(largest, std::abs(gap));
+    return column.summary.dtype == DType::String && !column.summary.counts.value().isExact;
 }
 
-/// Values too rare to have been kept count as one, so the result errs towards "alike".
-double distanceOfCounts(const Summary& a, const CountFigures& ofA, const Summary& b, const CountFigures& ofB)
+/// Gives 0 where the strings have to be sampled.
+double distanceOf(const ColumnStatistics& a, const ColumnStatistics& b)
 {
-    absl::flat_hash_map<std::uint64_t, double> gaps;
-    for (const auto& [key, count] : ofA.distribution)
-        gaps[key] += share(count, a.values);
-    for (const auto& [key, count] : ofB.distribution)
-        gaps[key] -= share(count, b.values);
-    double total = 0;
-    double rest = (a.values > 0 ? 1 : 0) - (b.values > 0 ? 1 : 0);
-    for (const auto& [key, gap] : gaps) {
-        total += std::abs(gap);
-        rest -= gap;
-    }
-    return (total + std::abs(rest)) / 2;
-}
-
-double distanceOf(const Summary& a, const Summary& b)
-{
-    if (a.numbers && b.numbers)
-        return distanceOfNumbers(a, *a.numbers, b, *b.numbers);
-    return a.counts && b.counts ? distanceOfCounts(a, *a.counts, b, *b.counts) : 0;
+    if (a.summary.numbers)
+        return distanceOfNumbers(a.summary, b.summary);
+    if (!a.summary.counts || hasTooManyStrings(a) || hasTooManyStrings(b))
+        return 0;
+    return distanceOfStrings(a.summary, b.summary);
 }
 
 /// By name, each in the type that most records give it.
@@ -116,7 +96,7 @@ void judge(ColumnChange& change, Side& a, Side& b)
         change.status = inA.shape && inB.shape && inA.shape != inB.shape ? Change::OtherShape : Change::Changed;
         const double presence =
             std::abs(share(inA.present, a.statistics.records) - share(inB.present, b.statistics.records));
-        change.distance = std::min(1.0, std::max(presence, distanceOf(change.a->summary, change.b->summary)));
+        change.distance = std::min(1.0, std::max(presence, distanceOf(*change.a, *change.b)));
     }
 }
 
@@ -156,8 +136,8 @@ std::string RecordComparison::verdict() const
 
 RecordComparison compareRecords(const RecordSet& a, const RecordSet& b, const ColumnChoice& columns, Progress& progress)
 {
-    Side sideA = readSide(a, columns, progress);
-    Side sideB = readSide(b, columns, progress);
+    Side sideA = readSide(a, columns, true, progress);
+    Side sideB = readSide(b, columns, false, progress);
     RecordComparison comparison{.recordsOfA = sideA.statistics.records,
                                 .recordsOfB = sideB.statistics.records,
                                 .problems = sideA.statistics.report.problems};
@@ -170,11 +150,18 @@ RecordComparison compareRecords(const RecordSet& a, const RecordSet& b, const Co
     std::map<std::string, ColumnChange> changes;
     addColumns(sideA, &ColumnChange::a, changes);
     addColumns(sideB, &ColumnChange::b, changes);
+    std::map<std::string, std::vector<std::uint64_t>> samples;
     for (auto& [name, change] : changes) {
         change.name = name;
         judge(change, sideA, sideB);
-        comparison.columns.push_back(std::move(change));
+        const bool isCompared = change.status == Change::Changed || change.status == Change::OtherShape;
+        if (isCompared && (hasTooManyStrings(change.a.value()) || hasTooManyStrings(change.b.value())))
+            samples[name] = sideA.samples[name].keys();
     }
+    for (const auto& [name, distance] : distancesOfSampledStrings(a, b, samples, progress))
+        changes[name].distance = std::max(changes[name].distance, distance);
+    for (auto& [name, change] : changes)
+        comparison.columns.push_back(std::move(change));
     std::ranges::stable_sort(comparison.columns, std::greater(), [](const ColumnChange& change) {
         return std::pair(change.distance, change.status != Change::Same);
     });

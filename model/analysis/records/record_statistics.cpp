@@ -1,30 +1,47 @@
 #include "model/analysis/records/record_statistics.h"
 
 #include "model/analysis/records/per_column.h"
+#include "model/analysis/runs/logged_histogram.h"
+#include "model/analysis/summary/summary_builder.h"
 #include "model/analysis/summary/summary_json.h"
 #include "model/analysis/throttle.h"
+
+#include <tbb/parallel_for.h>
 
 namespace tensorscope {
 namespace {
 
+/// Gives a SummaryBuilder or a Refinement what is measured of a column.
+template <typename Gatherer>
+void addMeasured(const Column& column, Measure measure, Gatherer& gatherer)
+{
+    if (measure == Measure::Values)
+        return gatherer.add(column.values());
+    std::vector<std::int64_t> counts;
+    if (measure == Measure::Lengths) {
+        for (std::size_t cell = 0; cell < column.cellCount(); ++cell)
+            counts.push_back(static_cast<std::int64_t>(column.values(cell).size));
+    } else if (column.dtype() == DType::String) {
+        std::ranges::transform(column.values().strings(), std::back_inserter(counts), std::ranges::ssize);
+    }
+    gatherer.add(valuesOf<std::int64_t>(DType::Int64, counts));
+}
+
+/// A logged histogram stands for the values that it counts.
+void addLogged(const Column& column, SummaryBuilder& builder)
+{
+    for (std::size_t cell = 0; cell < column.cellCount(); ++cell) {
+        const std::vector<LoggedBucket> buckets = loggedBuckets(column.array(cell));
+        if (buckets.empty())
+            builder.add(column.values(cell));
+        for (const LoggedBucket& bucket : buckets)
+            builder.addSpread(bucket.left, bucket.right, static_cast<std::uint64_t>(std::llround(bucket.count)));
+    }
+}
+
 struct ColumnTally {
     ColumnProfile profile;
     SummaryBuilder builder;
-
-    void add(const Column& column, Measure measure)
-    {
-        profile.add(column);
-        if (measure == Measure::Values)
-            return builder.add(column.values());
-        std::vector<std::int64_t> counts;
-        if (measure == Measure::Lengths) {
-            for (std::size_t cell = 0; cell < column.cellCount(); ++cell)
-                counts.push_back(static_cast<std::int64_t>(column.values(cell).size));
-        } else if (column.dtype() == DType::String) {
-            std::ranges::transform(column.values().strings(), std::back_inserter(counts), std::ranges::ssize);
-        }
-        builder.add(valuesOf<std::int64_t>(DType::Int64, counts));
-    }
 
     void merge(const ColumnTally& other)
     {
@@ -33,41 +50,133 @@ struct ColumnTally {
     }
 };
 
+class RecordSummariser {
+public:
+    RecordSummariser(const RecordSet& records, const StatisticsRequest& request, Progress& progress)
+        : m_records(records), m_request(request), m_progress(progress), m_order(records.info().columnOrder)
+    {
+    }
+
+    RecordStatistics run()
+    {
+        RecordStatistics statistics{.report = tallyAll(), .isComplete = true};
+        statistics.records = m_seen;
+        const std::vector<ColumnKey> keys = m_tallies.keys(m_order);
+        statistics.columns.resize(keys.size());
+        std::vector<Unfinished> unfinished(keys.size());
+        tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t i) {
+            m_progress.throwIfCancelled();
+            ColumnTally tally = m_tallies.take(keys[i]);
+            statistics.columns[i].profile = std::move(tally.profile);
+            unfinished[i] = {&statistics.columns[i], std::move(tally.builder)};
+            unfinished[i].advance();
+        });
+        while (true) {
+            std::erase_if(unfinished, [](const Unfinished& column) { return !column.refinement; });
+            if (unfinished.empty())
+                return statistics;
+            refine(unfinished);
+        }
+    }
+
+private:
+    /// A column that may need a further pass.
+    struct Unfinished {
+        ColumnStatistics* statistics = nullptr;
+        std::optional<SummaryBuilder> builder;
+        std::optional<Refinement> refinement;
+
+        void advance()
+        {
+            refinement = builder.value().nextRefinement();
+            if (refinement)
+                return;
+            statistics->summary = builder->summary();
+            builder.reset();
+        }
+    };
+
+    ColumnTally emptyTally(const ColumnKey& key) const
+    {
+        return {{key}, {m_request.measure == Measure::Values ? key.dtype : DType::Int64, m_request.options}};
+    }
+
+    void add(const Column& column, ColumnTally& tally) const
+    {
+        tally.profile.add(column);
+        const bool mayHoldHistograms =
+            !m_records.info().stepColumn.empty() && column.dtype() == DType::Float64 && !column.isFlat();
+        if (mayHoldHistograms && m_request.measure == Measure::Values)
+            addLogged(column, tally.builder);
+        else
+            addMeasured(column, m_request.measure, tally.builder);
+    }
+
+    RecordStatistics soFar()
+    {
+        RecordStatistics statistics;
+        m_tallies.forEach(m_order, [&](const ColumnKey&, const ColumnTally& tally) {
+            m_progress.throwIfCancelled();
+            statistics.columns.push_back({tally.profile, tally.builder.summary()});
+        });
+        statistics.records = m_seen;
+        return statistics;
+    }
+
+    ScanReport tallyAll()
+    {
+        Throttle throttle;
+        std::mutex reporting;
+        const auto work = [&](const Batch& batch) {
+            m_seen += batch.intactCount();
+            m_tallies.add(batch, [this](const Column& column, ColumnTally& tally) { add(column, tally); });
+            if (m_request.alongside)
+                m_request.alongside(batch);
+            if (const std::unique_lock lock(reporting, std::try_to_lock); lock && m_request.partial)
+                throttle.runIfDue([&] { m_request.partial(soFar()); });
+            return InOrder();
+        };
+        return m_records.scan({.columns = m_request.columns, .ordered = m_request.alongside != nullptr}, work,
+                              m_progress);
+    }
+
+    void refine(std::vector<Unfinished>& columns)
+    {
+        std::map<ColumnKey, const Refinement*> empty;
+        std::vector<std::string> names;
+        for (const Unfinished& column : columns) {
+            empty[column.statistics->profile.key] = &column.refinement.value();
+            names.push_back(column.statistics->profile.key.name);
+        }
+        PerColumn<Refinement> refinements([&empty](const ColumnKey& key) { return *empty.at(key); });
+        const auto work = [&](const Batch& batch) {
+            Batch wanted{.columns = batch.columns};
+            std::erase_if(wanted.columns, [&empty](const auto& column) { return !empty.contains(column->key()); });
+            refinements.add(wanted, [this](const Column& column, Refinement& refinement) {
+                addMeasured(column, m_request.measure, refinement);
+            });
+            return InOrder();
+        };
+        m_records.scan({.columns = ColumnChoice::only(names), .ordered = false}, work, m_progress);
+        for (Unfinished& column : columns) {
+            column.builder.value().refine(refinements.take(column.statistics->profile.key));
+            column.advance();
+        }
+    }
+
+    const RecordSet& m_records;
+    const StatisticsRequest& m_request;
+    Progress& m_progress;
+    ColumnOrder m_order;
+    PerColumn<ColumnTally> m_tallies{[this](const ColumnKey& key) { return emptyTally(key); }};
+    std::atomic<std::uint64_t> m_seen = 0;
+};
+
 } // namespace
 
 RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequest& request, Progress& progress)
 {
-    PerColumn<ColumnTally> tallies([&](const ColumnKey& key) {
-        return ColumnTally{{key}, {request.measure == Measure::Values ? key.dtype : DType::Int64, request.options}};
-    });
-    std::atomic<std::uint64_t> seen = 0;
-    const auto soFar = [&] {
-        RecordStatistics statistics;
-        tallies.forEach(ColumnOrder(records.info().columnOrder), [&](const ColumnKey&, const ColumnTally& tally) {
-            progress.throwIfCancelled();
-            statistics.columns.push_back({tally.profile, tally.builder.summary()});
-        });
-        statistics.records = seen;
-        return statistics;
-    };
-
-    Throttle throttle;
-    std::mutex reporting;
-    const auto work = [&](const Batch& batch) {
-        seen += batch.intactCount();
-        tallies.add(batch, [&](const Column& column, ColumnTally& tally) { tally.add(column, request.measure); });
-        if (request.alongside)
-            request.alongside(batch);
-        if (const std::unique_lock lock(reporting, std::try_to_lock); lock && request.partial)
-            throttle.runIfDue([&] { request.partial(soFar()); });
-        return InOrder();
-    };
-    ScanReport report =
-        records.scan({.columns = request.columns, .ordered = request.alongside != nullptr}, work, progress);
-    RecordStatistics statistics = soFar();
-    statistics.report = std::move(report);
-    statistics.isComplete = true;
-    return statistics;
+    return RecordSummariser(records, request, progress).run();
 }
 
 std::string mostTellingColumn(const RecordStatistics& statistics)

@@ -5,12 +5,6 @@
 namespace tensorscope {
 namespace {
 
-struct LoggedBucket {
-    double left;
-    double right;
-    double count;
-};
-
 double countBelow(std::span<const LoggedBucket> buckets, double edge)
 {
     double count = 0;
@@ -24,11 +18,11 @@ double countBelow(std::span<const LoggedBucket> buckets, double edge)
 
 } // namespace
 
-std::optional<Histogram> loggedHistogram(const Array& rows)
+std::vector<LoggedBucket> loggedBuckets(const Array& rows)
 {
     const Shape& shape = rows.layout.shape;
     if (rows.dtype() != DType::Float64 || shape.size() != 2 || shape[1] != 3 || rows.values.size == 0)
-        return std::nullopt;
+        return {};
     const std::span items = rows.values.as<double>();
     std::vector<LoggedBucket> buckets;
     for (std::size_t i = 0; i + 2 < items.size(); i += 3) {
@@ -36,9 +30,17 @@ std::optional<Histogram> loggedHistogram(const Array& rows)
         const bool follows = buckets.empty() || bucket.left == buckets.back().right;
         const bool isCount = bucket.count >= 0 && bucket.count < 0x1p40;
         if (!follows || !isCount || !std::isfinite(bucket.right - bucket.left) || bucket.right < bucket.left)
-            return std::nullopt;
+            return {};
         buckets.push_back(bucket);
     }
+    return buckets;
+}
+
+std::optional<Histogram> loggedHistogram(const Array& rows)
+{
+    const std::vector<LoggedBucket> buckets = loggedBuckets(rows);
+    if (buckets.empty())
+        return std::nullopt;
     const double low = buckets.front().left;
     const double high = buckets.back().right > low ? buckets.back().right : low + std::max(1.0, std::abs(low));
     const std::size_t bins = std::min<std::size_t>(buckets.size(), 100);

@@ -3,6 +3,7 @@
 #include "model/analysis/checks/tensor_checks.h"
 #include "model/data/text.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -19,7 +20,7 @@ std::optional<std::int64_t> storedStep(const TensorSet& tensors, Progress& progr
             if (!tensor.shape.empty() || !isNumeric(tensor.dtype) || !RE2::PartialMatch(tensor.label(), *pattern) ||
                 tensors.verify(id, progress))
                 continue;
-            if (const Number value = numberAt(tensors.read(id, {}).values, 0); value >= 0 && value < 0x1p62L)
+            if (const Number value = numberAt(tensors.read(id, {}).values, 0); value >= 0 && value < 0x1p62)
                 return static_cast<std::int64_t>(value);
         }
     }
@@ -103,17 +104,22 @@ RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(
             own.report.problems.push_back({.file = save.path, .message = save.failure});
             continue;
         }
-        const std::vector<TensorStatistics> statistics = summariseTensors(*save.tensors, {}, progress);
+        const std::vector<TensorStatistics> statistics =
+            summariseTensors(*save.tensors, {.hasDistribution = false}, progress);
         own.report = checkTensors(*save.tensors, statistics, progress);
+        absl::flat_hash_set<std::string_view> faulty; // A mask of infinities is not.
+        for (const Finding& finding : own.report.findings)
+            faulty.insert(finding.tensor);
         for (TensorId id = 0; id < statistics.size(); ++id) {
             const std::optional<NumberFigures>& numbers = statistics[id].summary.numbers;
             if (!numbers)
                 continue;
-            const std::uint64_t count = numbers->nan + numbers->infinite;
-            const std::string& name = save.tensors->tensor(id).label();
+            const TensorInfo& tensor = save.tensors->tensor(id);
+            const std::uint64_t count = faulty.contains(tensor.name) ? numbers->nan + numbers->infinite : 0;
             own.nonFinite += count;
-            if (count > std::exchange(before[name], count))
+            if (count > before[tensor.label()])
                 own.worse.push_back(id);
+            before[tensor.label()] = count;
         }
         std::ranges::stable_partition(own.worse,
                                       [&](TensorId id) { return save.tensors->tensor(id).role == Role::Weight; });

@@ -1,6 +1,7 @@
 #include "model/analysis/simd/reductions.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -50,16 +51,39 @@ HWY_INLINE void findRange(std::span<const T> items, BlockSums<T>& sums)
     }
 }
 
+/// Whether a double has the bits for every partial sum of up to 2,048 differences between these.
+HWY_INLINE bool sumsExactly(std::span<const float> items, float largest)
+{
+    // Less one, the bits of zero wrap around and so do not count.
+    const hn::ScalableTag<std::uint32_t> words;
+    const hn::ScalableTag<float> floats;
+    auto leastOfLanes = hn::Set(words, ~0U);
+    std::size_t i = 0;
+    for (; i + hn::Lanes(words) <= items.size(); i += hn::Lanes(words)) {
+        const auto bits = hn::BitCast(words, hn::Abs(hn::LoadU(floats, &items[i])));
+        leastOfLanes = hn::Min(leastOfLanes, hn::Sub(bits, hn::Set(words, 1)));
+    }
+    std::uint32_t least = hn::GetLane(hn::MinOfLanes(words, leastOfLanes));
+    for (const float item : items.subspan(i))
+        least = std::min(least, std::bit_cast<std::uint32_t>(std::abs(item)) - 1);
+    constexpr std::uint32_t spareBits = 53 - 24 - 12;
+    return std::bit_cast<std::uint32_t>(largest) >> 23 <= (least >> 23) + spareBits;
+}
+
 template <typename T>
 HWY_INLINE BlockSums<T> sumAny(std::span<const T> items)
 {
     BlockSums<T> sums{};
     findRange(items, sums);
+    sums.origin = sums.min <= 0 && sums.max >= 0 ? 0 : items[0];
+    if constexpr (std::is_same_v<T, float>)
+        sums.isSumExact = sumsExactly(items, std::max(std::abs(sums.min), std::abs(sums.max)));
     if constexpr (std::is_integral_v<T>) {
         if (T range = 0; __builtin_sub_overflow(sums.max, sums.min, &range)) {
             sums.sumOfSquares = std::numeric_limits<double>::infinity();
             return sums;
         }
+        sums.isSumExact = sums.max - sums.min < T{1} << 41;
     }
     // Two sets of sums, so that each addition need not wait for the one before.
     const hn::ScalableTag<double> tag;
@@ -70,8 +94,8 @@ HWY_INLINE BlockSums<T> sumAny(std::span<const T> items)
     auto otherSquares = sum;
     std::size_t i = 0;
     for (; i + 2 * lanes <= items.size(); i += 2 * lanes) {
-        const auto first = loadOffsets(tag, &items[i], items[0]);
-        const auto second = loadOffsets(tag, &items[i + lanes], items[0]);
+        const auto first = loadOffsets(tag, &items[i], sums.origin);
+        const auto second = loadOffsets(tag, &items[i + lanes], sums.origin);
         sum = hn::Add(sum, first);
         otherSum = hn::Add(otherSum, second);
         squares = hn::MulAdd(first, first, squares);
@@ -80,8 +104,8 @@ HWY_INLINE BlockSums<T> sumAny(std::span<const T> items)
     sums.sum = hn::GetLane(hn::SumOfLanes(tag, hn::Add(sum, otherSum)));
     sums.sumOfSquares = hn::GetLane(hn::SumOfLanes(tag, hn::Add(squares, otherSquares)));
     for (const T item : items.subspan(i)) {
-        const double offset = std::is_integral_v<T> ? static_cast<double>(item - items[0])
-                                                    : static_cast<double>(item) - static_cast<double>(items[0]);
+        const double offset = std::is_integral_v<T> ? static_cast<double>(item - sums.origin)
+                                                    : static_cast<double>(item) - static_cast<double>(sums.origin);
         sums.sum += offset;
         sums.sumOfSquares += offset * offset;
     }
@@ -101,6 +125,37 @@ BlockSums<double> sumDoubles(std::span<const double> items)
 BlockSums<std::int64_t> sumIntegers(std::span<const std::int64_t> items)
 {
     return sumAny(items);
+}
+
+/// Adding a large constant and taking it off again rounds an item to a grid on which all partial sums are exact.
+template <typename Tag>
+HWY_INLINE std::size_t takeLeadingBits(Tag tag, std::span<double> items, double constant, double& sum, double& largest)
+{
+    const auto shifter = hn::Set(tag, constant);
+    auto sums = hn::Zero(tag);
+    auto largestRest = sums;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(tag) <= items.size(); i += hn::Lanes(tag)) {
+        const auto item = hn::LoadU(tag, &items[i]);
+        const auto leading = hn::Sub(hn::Add(item, shifter), shifter);
+        const auto rest = hn::Sub(item, leading);
+        hn::StoreU(rest, tag, &items[i]);
+        sums = hn::Add(sums, leading);
+        largestRest = hn::Max(largestRest, hn::Abs(rest));
+    }
+    sum += hn::GetLane(hn::SumOfLanes(tag, sums));
+    largest = std::max(largest, hn::GetLane(hn::MaxOfLanes(tag, largestRest)));
+    return i;
+}
+
+double takeLeadingSum(std::span<double> items, double& largest)
+{
+    const double constant = std::scalbn(1.5, std::ilogb(largest) + 12);
+    double sum = 0;
+    largest = 0;
+    const std::size_t done = takeLeadingBits(hn::ScalableTag<double>(), items, constant, sum, largest);
+    takeLeadingBits(hn::CappedTag<double, 1>(), items.subspan(done), constant, sum, largest);
+    return sum;
 }
 
 template <typename Tag>
@@ -148,7 +203,13 @@ namespace tensorscope::simd {
 HWY_EXPORT(sumFloats);
 HWY_EXPORT(sumDoubles);
 HWY_EXPORT(sumIntegers);
+HWY_EXPORT(takeLeadingSum);
 HWY_EXPORT(sumPairs);
+
+double takeLeadingSum(std::span<double> items, double& largest)
+{
+    return HWY_DYNAMIC_DISPATCH(takeLeadingSum)(items, largest);
+}
 
 BlockSums<float> sumBlock(std::span<const float> items)
 {

@@ -1,6 +1,11 @@
 #include "model/analysis/summary/bucket_counts.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 namespace tensorscope {
 namespace {
@@ -23,15 +28,16 @@ struct Grid<T> {
 
     static std::int64_t coarser(std::int64_t key, int from, int to) { return key >> (from - to); }
 
-    static Number low(std::int64_t key, int precision)
+    /// The least and the greatest. At the ends of the range these may not be finite.
+    static std::pair<T, T> members(std::int64_t key, int precision)
     {
-        const auto magnitude = static_cast<Bits>(std::abs(key) << (finest - precision));
-        const T value = std::bit_cast<T>(magnitude);
-        const Number size = std::isinf(value) ? std::scalbn(Number{1}, std::numeric_limits<T>::max_exponent) : value;
-        return key < 0 ? -size : size;
+        const auto valueAt = [](std::int64_t place) {
+            const T size = std::bit_cast<T>(static_cast<Bits>(std::abs(place)));
+            return place < 0 ? -size : size;
+        };
+        const std::int64_t width = std::int64_t{1} << (finest - precision);
+        return {valueAt(key * width), valueAt(key * width + (width - 1))};
     }
-
-    static Number high(std::int64_t key, int precision) { return low(key + 1, precision); }
 };
 
 template <std::integral T>
@@ -58,15 +64,12 @@ struct Grid<T> {
     }
 
     static T coarser(T fine, int from, int to) { return key(members(fine, from).first, to); }
-    static Number low(T key, int precision) { return static_cast<Number>(members(key, precision).first); }
-    static Number high(T key, int precision) { return static_cast<Number>(members(key, precision).second) + 1; }
 };
 
 } // namespace
 
 template <typename T>
-BucketCounts<T>::BucketCounts(std::size_t bins)
-    : m_leastPrecision(std::max(7, static_cast<int>(std::bit_width(bins - 1)))), m_precision(Grid<T>::finest)
+BucketCounts<T>::BucketCounts(int leastPrecision) : m_leastPrecision(leastPrecision), m_precision(Grid<T>::finest)
 {
 }
 
@@ -115,11 +118,19 @@ void BucketCounts<T>::merge(const BucketCounts& other)
 }
 
 template <typename T>
-std::vector<Bucket> BucketCounts<T>::buckets() const
+void BucketCounts<T>::addRepeated(T item, std::uint64_t count)
 {
-    std::vector<Bucket> all;
+    cover(item, item);
+    addCount(Grid<T>::key(item, m_precision), count);
+}
+
+template <typename T>
+Buckets<T> BucketCounts<T>::buckets() const
+{
+    Buckets<T> all;
     forEachCount([&](Key key, std::uint64_t count) {
-        all.push_back({Grid<T>::low(key, m_precision), Grid<T>::high(key, m_precision), count});
+        const auto [low, high] = Grid<T>::members(key, m_precision);
+        all.push_back({std::max(low, m_min) + T{0}, std::min(high, m_max) + T{0}, count});
     });
     return all;
 }
@@ -133,12 +144,13 @@ void BucketCounts<T>::cover(T min, T max)
         min = std::min(min, m_min);
         max = std::max(max, m_max);
     }
+    constexpr std::uint64_t mostFineBuckets = 4096;
     const auto spread = [&](int precision) {
         return static_cast<std::uint64_t>(Grid<T>::key(max, precision)) -
                static_cast<std::uint64_t>(Grid<T>::key(min, precision));
     };
     int precision = m_precision;
-    while (precision > m_leastPrecision && spread(precision) >= std::uint64_t{8} << m_leastPrecision)
+    while (precision > m_leastPrecision && spread(precision) >= mostFineBuckets << std::max(0, m_leastPrecision - 9))
         --precision;
 
     BucketCounts finer(1);

@@ -1,28 +1,27 @@
 #pragma once
 
-#include "model/analysis/summary/histogram.h"
+#include "model/analysis/summary/bucket.h"
+
+#include <span>
+#include <type_traits>
 
 namespace tensorscope {
 
-/// Counts finite values by their leading significant bits: one increment a value, from which come both an exact
-/// histogram and quantiles within 1% of their value.
+/// Counts finite values by their leading significant bits, with one increment a value.
 ///
-/// It keeps at least seven bits after the first, and more while the values lie close together. How many depends only
+/// It keeps some bits after the first, and more while the values lie close together. How many depends only
 /// on the least and the greatest value, so merging in any order gives the same counts.
 template <typename T>
 class BucketCounts {
 public:
-    /// `bins` is the most that a histogram of these will be asked for.
-    explicit BucketCounts(std::size_t bins);
+    explicit BucketCounts(int leastPrecision);
 
     /// `min` and `max` are those of the items.
     void add(std::span<const T> items, T min, T max);
     void merge(const BucketCounts& other);
 
-    T min() const { return m_min; }
-    T max() const { return m_max; }
-    /// Those that are not empty, in order.
-    std::vector<Bucket> buckets() const;
+    void addRepeated(T item, std::uint64_t count);
+    Buckets<T> buckets() const;
 
 private:
     using Key = std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>;

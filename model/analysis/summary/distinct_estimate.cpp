@@ -8,7 +8,7 @@
 namespace tensorscope {
 namespace {
 
-constexpr int registerBits = 14;
+constexpr int registerBits = 18;
 constexpr std::size_t registerCount = std::size_t{1} << registerBits;
 
 /// The weight of empty registers in Ertl's estimator, which has no bias where few values give way to many.

@@ -5,7 +5,8 @@
 
 namespace tensorscope {
 
-/// HyperLogLog: the number of different values to about 0.8%, in 16 KiB that it takes only when first used.
+/// HyperLogLog: the number of different values with a standard error of 0.2%, in 256 KiB that it takes only when first
+/// used.
 class DistinctEstimate {
 public:
     void add(std::uint64_t hash);

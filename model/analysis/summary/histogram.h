@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/summary/bucket.h"
 #include "model/data/numbers.h"
 
 #include <vector>
@@ -13,13 +14,6 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-/// The number of values from `low` up to but not including `high`.
-struct Bucket {
-    Number low;
-    Number high;
-    std::uint64_t count;
-};
-
 /// Even bins. Bin i holds edge(i) <= v < edge(i + 1), and the last one its right edge too. Counts are exact.
 struct Histogram {
     Interval range;
@@ -30,13 +24,20 @@ struct Histogram {
     /// If not, a value on the last edge is one of those above.
     bool holdsLastEdge = true;
 
-    /// A whole number or a double, so that it prints exactly.
+    /// Set where bins are `stride` multiples of a power of two each, from the multiple `first` on.
+    struct Alignment {
+        Number unit;
+        Number first;
+        std::size_t stride = 1;
+    };
+    std::optional<Alignment> alignment;
+
     Number edge(std::size_t index) const;
 
-    /// Bins over `covered` whose width is a power of two. Such bins are unions of `buckets`, which must be in order
-    /// and each an aligned power of two wide, so one pass over the data is enough.
-    static Histogram fromBuckets(std::span<const Bucket> buckets, Interval covered, std::size_t maxBins,
-                                 bool ofIntegers);
+    /// Bins over `low` to `high` whose width is a power of two. Such bins are unions of buckets, so they need no pass
+    /// of their own.
+    template <typename T>
+    static Histogram fromBuckets(const Buckets<T>& buckets, T low, T high, std::size_t maxBins);
 };
 
 /// Counts values into bins that are fixed beforehand.
@@ -46,7 +47,7 @@ public:
 
     /// The items must be finite.
     template <typename T>
-    void add(std::span<const T> items);
+    void add(std::span<const T> items, std::uint64_t times = 1);
     void merge(const FixedBins& other);
     const Histogram& histogram() const { return m_histogram; }
 

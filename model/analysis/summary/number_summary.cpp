@@ -1,126 +1,112 @@
 #include "model/analysis/summary/number_summary.h"
 
-#include "model/analysis/simd/reductions.h"
-
-#include <cmath>
+#include "model/analysis/summary/bulk_range.h"
 
 namespace tensorscope {
 namespace {
 
-Moments momentsOf(std::size_t count, Number origin, Number sum, Number sumOfSquares)
+template <typename T>
+typename NumberCounts<T>::Limits limitsFor(DType dtype, const SummaryOptions& options)
 {
-    const Number mean = sum / static_cast<Number>(count);
-    return {count, origin, mean, std::max<Number>(0, sumOfSquares - sum * mean)};
+    const int precision = std::max(7, static_cast<int>(std::bit_width(options.bins - 1)));
+    if (isInteger(dtype))
+        return {.precision = precision};
+    if (widthOf(dtype) <= 2)
+        return {.precision = dtype == DType::Float16 ? 10 : 7, .isPrecisionFull = true};
+    return {.keptValues = mostExactValues, .differentValues = mostExactFloats, .precision = precision};
 }
 
-const Bucket& bucketAtShare(std::span<const Bucket> buckets, std::uint64_t total, double share)
+/// The bucket of zero also stands for the tiniest numbers, and would seem to need a closer look.
+template <typename T>
+void setZerosApart(Buckets<T>& buckets, std::uint64_t zeros)
 {
-    auto rank = static_cast<std::uint64_t>(share * static_cast<double>(total - 1) + 0.5);
-    for (const Bucket& bucket : buckets) {
-        if (rank < bucket.count)
-            return bucket;
-        rank -= bucket.count;
+    const auto bucket = std::ranges::lower_bound(buckets, T{0}, {}, &Bucket<T>::high);
+    if (zeros == 0 || bucket == buckets.end() || bucket->low != 0 || bucket->isOneValue())
+        return;
+    if (bucket->count == zeros) {
+        bucket->high = 0;
+        return;
     }
-    return buckets.back();
+    *bucket = {std::numeric_limits<T>::denorm_min(), bucket->high, bucket->count - zeros};
+    buckets.insert(bucket, {0, 0, zeros});
 }
 
-/// The range without far outliers, if those would squeeze everything else into a few bins.
-std::optional<Interval> bulkRange(std::span<const Bucket> buckets, const NumberFigures& figures)
+/// By NumPy's "inverted_cdf", rounding included.
+template <typename T>
+void findQuantiles(const Buckets<T>& buckets, NumberFigures& figures)
 {
-    const double tail = std::clamp(1.0 / static_cast<double>(figures.finite), 0.005, 0.05);
-    const Number low = bucketAtShare(buckets, figures.finite, tail).low;
-    const Number high = bucketAtShare(buckets, figures.finite, 1 - tail).low;
-    if (low == high || figures.max - figures.min < 6 * (high - low))
-        return std::nullopt;
-    const Number reach = (high - low) / 2;
-    Interval range{low, high};
-    for (const Bucket& bucket : buckets) {
-        if (bucket.low >= low - reach && bucket.low <= high + reach)
-            range = {std::min(range.low, bucket.low), std::max(range.high, bucket.low)};
+    auto bucket = buckets.begin();
+    std::uint64_t before = 0;
+    for (std::size_t i = 0; i < quantileShares.size(); ++i) {
+        const double position = static_cast<double>(figures.finite) * quantileShares[i];
+        const auto rank = static_cast<std::uint64_t>(std::ceil(position));
+        for (; before + bucket->count < rank && bucket + 1 != buckets.end(); ++bucket)
+            before += bucket->count;
+        figures.quantiles[i] = bucket->low;
+        figures.quantilesAreExact &= bucket->isOneValue();
     }
-    return range;
 }
 
 } // namespace
 
-void Moments::merge(const Moments& other)
-{
-    if (count == 0)
-        *this = other;
-    else if (other.count > 0) {
-        const Number distance = (other.origin - origin) + (other.mean - mean);
-        const Number share = static_cast<Number>(other.count) / static_cast<Number>(count + other.count);
-        squaredDeviations += other.squaredDeviations + distance * distance * static_cast<Number>(count) * share;
-        mean += distance * share;
-        count += other.count;
-    }
-}
-
 template <typename T>
-NumberSummary<T>::NumberSummary(const SummaryOptions& options) : m_buckets(options.bins)
+NumberSummary<T>::NumberSummary(DType dtype, const SummaryOptions& options)
 {
     if (options.range)
         m_fixed.emplace(*options.range, options.bins, std::is_integral_v<T>, options.holdsLastEdge);
+    if (options.hasDistribution && !(isInteger(dtype) && widthOf(dtype) <= 2))
+        m_counts.emplace(limitsFor<T>(dtype, options));
 }
 
 template <typename T>
 void NumberSummary<T>::add(std::span<const T> items)
 {
-    if (addIfOrdinary(items)) [[likely]]
+    if (addIfFinite(items)) [[likely]]
         return;
-    std::array<T, numberBlockSize> storage;
+    std::array<T, numberBlockSize> finite;
     std::size_t kept = 0;
     for (const T item : items) {
-        storage[kept] = item;
+        finite[kept] = item;
         kept += std::isfinite(item) ? 1 : 0;
         m_nan += std::isnan(item) ? 1 : 0;
         m_infinite += std::isinf(item) ? 1 : 0;
+        m_negativeInfinite += item < std::numeric_limits<T>::lowest() ? 1 : 0;
     }
-    if (const std::span<const T> finite(storage.data(), kept); !addIfOrdinary(finite))
-        addExtreme(finite);
+    addIfFinite(std::span(finite).first(kept));
 }
 
-/// False, with nothing added, if an item is not finite or doubles cannot hold the sums.
 template <typename T>
-bool NumberSummary<T>::addIfOrdinary(std::span<const T> items)
+bool NumberSummary<T>::addIfFinite(std::span<const T> items)
 {
-    if constexpr (!std::is_unsigned_v<T>) {
-        if (items.empty())
-            return true;
-        const simd::BlockSums<T> sums = simd::sumBlock(items);
-        if (!std::isfinite(sums.sumOfSquares) || (sums.sumOfSquares < 1e-250 && sums.min != sums.max))
-            return false;
-        m_zeros += sums.zeros;
-        m_moments.merge(momentsOf(items.size(), items.front(), sums.sum, sums.sumOfSquares));
-        count(items, sums.min, sums.max);
+    if (items.empty())
         return true;
-    }
-    return items.empty();
-}
-
-template <typename T>
-void NumberSummary<T>::addExtreme(std::span<const T> items)
-{
-    const auto origin = static_cast<Number>(items.front());
-    Number sum = 0;
-    Number sumOfSquares = 0;
-    for (const T item : items) {
-        const Number offset = static_cast<Number>(item) - origin;
-        sum += offset;
-        sumOfSquares += offset * offset;
-    }
-    m_zeros += std::ranges::count(items, T{0});
-    m_moments.merge(momentsOf(items.size(), origin, sum, sumOfSquares));
-    const auto [min, max] = std::ranges::minmax(items);
-    count(items, min, max);
-}
-
-template <typename T>
-void NumberSummary<T>::count(std::span<const T> items, T min, T max)
-{
-    m_buckets.add(items, min, max);
+    const auto range = m_moments.addIfFinite(items);
+    if (!range)
+        return false;
+    if (m_counts)
+        m_counts->add(items, range->min, range->max);
     if (m_fixed)
         m_fixed->add(items);
+    return true;
+}
+
+template <typename T>
+void NumberSummary<T>::addSpread(T low, T high, std::uint64_t count)
+{
+    // They stand at the middles of equal parts.
+    const std::uint64_t parts = std::min<std::uint64_t>(count, 4);
+    for (std::uint64_t part = 0; part < parts; ++part) {
+        const double share = (static_cast<double>(part) + 0.5) / static_cast<double>(parts);
+        const auto value = static_cast<T>(std::lerp(static_cast<double>(low), static_cast<double>(high), share));
+        const std::uint64_t times = count * (part + 1) / parts - count * part / parts;
+        m_moments.addRepeated(value, times);
+        if (m_counts)
+            m_counts->addRepeated(value, times);
+        if (m_fixed)
+            m_fixed->add(std::span(&value, 1), times);
+    }
+    if (count > 0)
+        m_moments.cover({low, high});
 }
 
 template <typename T>
@@ -128,46 +114,56 @@ void NumberSummary<T>::merge(const NumberSummary& other)
 {
     m_nan += other.m_nan;
     m_infinite += other.m_infinite;
-    m_zeros += other.m_zeros;
+    m_negativeInfinite += other.m_negativeInfinite;
     m_moments.merge(other.m_moments);
-    m_buckets.merge(other.m_buckets);
+    if (m_counts && other.m_counts)
+        m_counts->merge(*other.m_counts);
     if (m_fixed && other.m_fixed)
         m_fixed->merge(*other.m_fixed);
 }
 
 template <typename T>
-NumberFigures NumberSummary<T>::figures(const SummaryOptions& options) const
+Buckets<T> NumberSummary<T>::buckets() const
 {
-    NumberFigures figures{.nan = m_nan, .infinite = m_infinite, .zeros = m_zeros, .finite = m_moments.count};
+    Buckets<T> all = m_counts ? m_counts->buckets() : Buckets<T>();
+    if constexpr (std::is_floating_point_v<T>)
+        setZerosApart(all, m_moments.zeros());
+    return all;
+}
+
+template <typename T>
+NumberFigures NumberSummary<T>::figures(const Buckets<T>& buckets, const SummaryOptions& options) const
+{
+    NumberFigures figures{.nan = m_nan,
+                          .infinite = m_infinite,
+                          .negativeInfinite = m_negativeInfinite,
+                          .zeros = m_moments.zeros(),
+                          .finite = m_moments.count()};
     figures.hasFixedRange = m_fixed.has_value();
     if (m_fixed)
         figures.histogram = m_fixed->histogram();
     if (figures.finite == 0)
         return figures;
-    const auto count = static_cast<Number>(figures.finite);
-    // Which of the two zeros the vector code met first must not show.
-    figures.min = static_cast<Number>(m_buckets.min()) + 0;
-    figures.max = static_cast<Number>(m_buckets.max()) + 0;
-    figures.mean = m_moments.origin + m_moments.mean;
-    figures.deviation = std::sqrt(m_moments.squaredDeviations / count);
-    figures.norm = std::sqrt(m_moments.squaredDeviations + figures.mean * figures.mean * count);
 
-    std::vector<Bucket> buckets = m_buckets.buckets();
-    for (std::size_t i = 0; i < quantileShares.size(); ++i) {
-        const Bucket& bucket = bucketAtShare(buckets, figures.finite, quantileShares[i]);
-        const bool isLastValue = &bucket == &buckets.back() && bucket.count == 1;
-        figures.quantiles[i] = isLastValue ? figures.max : std::max(bucket.low, figures.min);
-        figures.quantilesAreExact &=
-            figures.min == figures.max || (std::is_integral_v<T> && bucket.high - bucket.low == 1);
-    }
+    const auto [min, max] = m_moments.range();
+    figures.min = min;
+    figures.max = max;
+    figures.mean = m_moments.mean();
+    figures.deviation = m_moments.deviation();
+    figures.norm = m_moments.norm();
+    if (buckets.empty())
+        return figures;
+
+    findQuantiles(buckets, figures);
     if (!m_fixed) {
-        figures.histogram =
-            Histogram::fromBuckets(buckets, {figures.min, figures.max}, options.bins, std::is_integral_v<T>);
-        if (const std::optional<Interval> bulk = bulkRange(buckets, figures))
-            figures.bulk = Histogram::fromBuckets(buckets, *bulk, options.bins, std::is_integral_v<T>);
+        figures.histogram = Histogram::fromBuckets(buckets, min, max, options.bins);
+        if (const auto bulk = bulkRange(buckets, figures.finite))
+            figures.bulk = Histogram::fromBuckets(buckets, bulk->first, bulk->second, options.bins);
     }
-    if (options.keepsDistribution)
-        figures.distribution = std::move(buckets);
+    if (options.keepsDistribution) {
+        for (const Bucket<T>& bucket : buckets)
+            figures.distribution.push_back({bucket.low, bucket.high, bucket.count});
+    }
     return figures;
 }
 

@@ -1,41 +1,35 @@
 #pragma once
 
-#include "model/analysis/summary/bucket_counts.h"
+#include "model/analysis/summary/moments.h"
+#include "model/analysis/summary/number_counts.h"
 #include "model/analysis/summary/summary.h"
 
 namespace tensorscope {
 
-/// The mean and the spread of values, relative to the first of them so that no digit is lost far from zero.
-struct Moments {
-    std::uint64_t count = 0;
-    Number origin = 0;
-    Number mean = 0; ///< From `origin`.
-    Number squaredDeviations = 0;
-
-    void merge(const Moments& other);
-};
-
-/// Gathers the figures of numbers in one pass.
+/// Gathers the figures of numbers.
 template <typename T>
 class NumberSummary {
 public:
-    explicit NumberSummary(const SummaryOptions& options);
+    NumberSummary(DType dtype, const SummaryOptions& options);
 
     /// At most numberBlockSize items.
     void add(std::span<const T> items);
+    /// Values of which only the number between two edges is known.
+    void addSpread(T low, T high, std::uint64_t count);
     void merge(const NumberSummary& other);
-    NumberFigures figures(const SummaryOptions& options) const;
+
+    /// Empty where the options ask for no distribution, and for integers of so few bits that ValueCounts knows all.
+    Buckets<T> buckets() const;
+    NumberFigures figures(const Buckets<T>& buckets, const SummaryOptions& options) const;
 
 private:
-    bool addIfOrdinary(std::span<const T> items);
-    void addExtreme(std::span<const T> items);
-    void count(std::span<const T> items, T min, T max);
+    bool addIfFinite(std::span<const T> items);
 
     std::uint64_t m_nan = 0;
     std::uint64_t m_infinite = 0;
-    std::uint64_t m_zeros = 0;
-    Moments m_moments;
-    BucketCounts<T> m_buckets;
+    std::uint64_t m_negativeInfinite = 0;
+    Moments<T> m_moments;
+    std::optional<NumberCounts<T>> m_counts;
     std::optional<FixedBins> m_fixed;
 };
 

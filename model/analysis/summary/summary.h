@@ -9,12 +9,17 @@ namespace tensorscope {
 inline constexpr std::array quantileShares = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
 inline constexpr std::size_t maxBins = 4096;
 inline constexpr std::size_t longestKeptValue = 1024;
+/// Quantiles are exact up to this many values, and counts up to this many different integers or strings.
+inline constexpr std::size_t mostExactValues = 65'536;
+/// Quantiles of more floats than that are exact if at most this many differ.
+inline constexpr std::size_t mostExactFloats = 4096;
 
 struct SummaryOptions {
     std::size_t bins = 64;
-    std::optional<Interval> range;  ///< Gives exactly `bins` bins over it.
-    bool holdsLastEdge = true;      ///< Of that range.
-    std::size_t commonest = 10;     ///< 0 turns the counting of values off.
+    std::optional<Interval> range; ///< Gives exactly `bins` bins over it.
+    bool holdsLastEdge = true;     ///< Of that range.
+    std::size_t commonest = 10;
+    bool hasDistribution = true;    ///< Quantiles, a histogram and counts of values. All else is quicker without.
     bool keepsDistribution = false; ///< For comparing with another summary.
 };
 
@@ -22,20 +27,21 @@ struct SummaryOptions {
 struct NumberFigures {
     std::uint64_t nan = 0;
     std::uint64_t infinite = 0;
+    std::uint64_t negativeInfinite = 0; ///< Of those.
     std::uint64_t zeros = 0;
     std::uint64_t finite = 0;
     Number min = 0;
     Number max = 0;
-    Number mean = 0;
-    Number deviation = 0; ///< Of the population.
-    Number norm = 0;
+    double mean = 0;
+    double deviation = 0; ///< Of the population.
+    double norm = 0;
     std::array<Number, quantileShares.size()> quantiles{};
     bool quantilesAreExact = true;
     Histogram histogram;
     bool hasFixedRange = false;
     /// Set where outliers would flatten `histogram`: finer bins over the rest, with the outliers below and above.
     std::optional<Histogram> bulk;
-    std::vector<Bucket> distribution;
+    Buckets<Number> distribution;
 
     const Histogram& picture() const { return bulk ? *bulk : histogram; }
 };
@@ -50,8 +56,9 @@ struct CommonValue {
 struct CountFigures {
     std::uint64_t distinct = 0;
     bool isExact = true;
+    /// Their counts are always exact. Unless `distinct` is too, those under a thousandth of the whole are left out.
     std::vector<CommonValue> commonest;
-    absl::flat_hash_map<std::uint64_t, std::uint64_t> distribution; ///< By value, or by its hash.
+    absl::flat_hash_map<std::uint64_t, std::uint64_t> distribution; ///< Of strings, by their keys.
 };
 
 /// What is known about a heap of values, be they a column or a tensor.
@@ -60,23 +67,7 @@ struct Summary {
     std::uint64_t values = 0;
     std::optional<NumberFigures> numbers;
     std::optional<CountFigures> counts; ///< For strings and integers.
-};
-
-/// Gathers a Summary. Builders of one dtype merge in any order, which gives threads and partial results.
-class SummaryBuilder {
-public:
-    SummaryBuilder(DType dtype, const SummaryOptions& options);
-    SummaryBuilder(SummaryBuilder&&) noexcept;
-    SummaryBuilder& operator=(SummaryBuilder&&) noexcept;
-    ~SummaryBuilder();
-
-    void add(Values values);
-    void merge(const SummaryBuilder& other);
-    Summary summary() const;
-
-private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    bool isOfHistograms = false; ///< The values were known only by their bins, so each figure of them is an estimate.
 };
 
 } // namespace tensorscope

@@ -10,7 +10,7 @@ namespace {
 Json edgeJson(const Histogram& histogram, std::size_t index)
 {
     const Number edge = histogram.edge(index);
-    if (!histogram.ofIntegers || edge != std::floor(edge) || edge < -0x1p63L || edge >= 0x1p64L)
+    if (!histogram.ofIntegers || !edge.isInteger() || edge < -0x1p63 || edge >= 0x1p64)
         return static_cast<double>(edge);
     return edge < 0 ? Json(static_cast<std::int64_t>(edge)) : Json(static_cast<std::uint64_t>(edge));
 }
@@ -71,6 +71,11 @@ void addSummaryJson(const Summary& summary, Json& json)
         addCounts(*summary.counts, summary.dtype, json);
     if (summary.numbers && !summary.numbers->quantilesAreExact)
         json["approximate"].push_back("quantiles");
+    if (summary.isOfHistograms) {
+        json["of"] = "logged histograms";
+        for (const char* key : {"zeros", "min", "max", "mean", "std", "norm", "histogram"})
+            json["approximate"].push_back(key);
+    }
     if (summary.counts && !summary.counts->isExact) {
         json["approximate"].push_back("distinct");
         json["approximate"].push_back("top");

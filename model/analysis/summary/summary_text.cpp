@@ -27,7 +27,7 @@ std::optional<Number> figureValue(const Summary& summary, Figure figure)
     case Figure::LowerQuartile: return numbers.quantiles[2];
     case Figure::Median: return numbers.quantiles[3];
     case Figure::UpperQuartile: return numbers.quantiles[4];
-    default: return static_cast<Number>(numbers.zeros) / static_cast<Number>(summary.values);
+    default: return static_cast<double>(numbers.zeros) / static_cast<double>(summary.values);
     }
 }
 
@@ -38,13 +38,17 @@ std::string figureText(const Summary& summary, Figure figure)
         return {};
     if (figure == Figure::ZeroShare && summary.numbers)
         return percentage(summary.numbers->zeros, summary.values);
-    const bool isQuantile = figure >= Figure::LowerQuartile && figure <= Figure::UpperQuartile;
-    const bool isEstimate = figure == Figure::Distinct
-                                ? summary.counts && !summary.counts->isExact
-                                : isQuantile && summary.numbers && !summary.numbers->quantilesAreExact;
-    const bool isWhole = figure >= Figure::Nan || (isInteger(summary.dtype) && (figure <= Figure::Max || isQuantile));
-    const std::string text =
-        isWhole ? (*value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(std::abs(*value))) : rounded(*value);
+    const bool isQuantile =
+        figure == Figure::LowerQuartile || figure == Figure::Median || figure == Figure::UpperQuartile;
+    const bool isCount = figure == Figure::Nan || figure == Figure::Infinite || figure == Figure::Distinct;
+    bool isEstimate = summary.isOfHistograms && !isCount;
+    if (figure == Figure::Distinct)
+        isEstimate = summary.counts && !summary.counts->isExact;
+    else if (isQuantile)
+        isEstimate = summary.numbers && !summary.numbers->quantilesAreExact;
+    const std::string text = value->isInteger()
+                                 ? (*value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(value->abs()))
+                                 : rounded(*value);
     return isEstimate ? "≈" + text : text;
 }
 
@@ -52,7 +56,7 @@ std::string commonValueText(const CommonValue& value, DType dtype, const IdNames
 {
     if (dtype != DType::String) {
         const std::string* name =
-            names && value.number < 0x1p63L ? names->find(static_cast<std::int64_t>(value.number)) : nullptr;
+            names && value.number < 0x1p63 ? names->find(static_cast<std::int64_t>(value.number)) : nullptr;
         const std::string number = notation::numberText(value.number, dtype);
         return name ? fmt::format("{} ({})", printable(*name, 40), number) : number;
     }

@@ -1,67 +1,82 @@
 #include "model/analysis/summary/value_counts.h"
 
-#include "model/io/checksum.h"
+#include "model/analysis/summary/value_keys.h"
 
 #include <numeric>
 
 namespace tensorscope {
 namespace {
 
-constexpr std::size_t mostEntries = 4096;
+/// Forgetting leaves half as many, so that no count is too low by more than 1/2048 of all values.
+constexpr std::size_t mostEntriesOnceInexact = 4096;
 /// Other columns have had the cache since the last batch, so this many places are fetched before any is used.
 constexpr std::size_t fetchedAhead = 256;
-constexpr std::size_t largestArray = std::size_t{1} << 18; // Holds the ids of any usual vocabulary.
+/// The array holds int8 and markers such as -100, and the ids of any usual vocabulary.
+constexpr std::uint64_t indexOfZero = 128;
+constexpr std::uint64_t largestArray = indexOfZero + (1 << 18);
 
-std::uint64_t scrambled(std::uint64_t key)
+Number numberOfKey(std::uint64_t key, DType dtype)
 {
-    key = (key ^ key >> 32) * 0xd6e8feb86659fd93;
-    key = (key ^ key >> 32) * 0xd6e8feb86659fd93;
-    return key ^ key >> 32;
+    return dtype == DType::UInt64 ? Number(key) : Number(static_cast<std::int64_t>(key));
 }
 
-/// Most categories are a few letters, whose number a hash function would mispredict. These places cover up to five.
-std::uint64_t keyOf(std::string_view string)
+bool isCommoner(const CommonValue& a, const CommonValue& b)
 {
-    const std::size_t size = string.size();
-    if (size - 1 >= 5)
-        return hash64(string);
-    std::uint64_t key = size;
-    for (const std::size_t place : {std::size_t{0}, size / 4, size / 2, size * 3 / 4, size - 1})
-        key = key << 8 | static_cast<std::uint8_t>(string[place]);
-    return scrambled(key);
+    return std::tie(b.count, a.number, a.text, a.size) < std::tie(a.count, b.number, b.text, b.size);
+}
+
+/// Keeps the `limit` commonest of what it is offered, in order.
+void offer(std::vector<CommonValue>& commonest, CommonValue value, std::size_t limit)
+{
+    const auto place = std::ranges::upper_bound(commonest, value, isCommoner);
+    if (static_cast<std::size_t>(place - commonest.begin()) >= limit)
+        return;
+    commonest.insert(place, std::move(value));
+    commonest.resize(std::min(commonest.size(), limit));
 }
 
 } // namespace
 
-inline std::size_t ValueCounts::placeOf(std::uint64_t key) const
+template <typename Visit>
+void ValueCounts::forEachCount(Visit visit) const
 {
-    const std::size_t mask = m_table.size() - 1;
-    std::size_t place = homeOf(key);
-    while (m_table[place].key != key && m_table[place].count != 0)
-        place = (place + 1) & mask;
-    return place;
+    for (std::size_t index = 0; index < m_array.size(); ++index) {
+        if (m_array[index] > 0)
+            visit(index - indexOfZero, m_array[index]);
+    }
+    m_table.forEach([&](std::uint64_t key, std::uint64_t count) { visit(key, count + m_forgottenEach); });
+}
+
+/// The array may be a few times as long as the values seen, so that a wide data set of few records stays small. It is
+/// free to reach its full length before the table can fill.
+std::uint64_t ValueCounts::arrayLimit() const
+{
+    return m_areStrings ? 0 : std::min(largestArray, 5 * m_total);
 }
 
 void ValueCounts::addToArray(std::span<const std::uint64_t> integers)
 {
     for (std::size_t i = 0; i < integers.size(); ++i) {
-        __builtin_prefetch(&m_array[integers[std::min(i + 32, integers.size() - 1)]]);
-        ++m_array[integers[i]];
+        __builtin_prefetch(&m_array[integers[std::min(i + 32, integers.size() - 1)] + indexOfZero]);
+        ++m_array[integers[i] + indexOfZero];
     }
 }
 
 void ValueCounts::add(std::span<const std::uint64_t> integers)
 {
     m_total += integers.size();
-    if (std::reduce(integers.begin(), integers.end(), std::uint64_t{0}, std::bit_or()) < m_array.size())
+    std::uint64_t allBits = 0;
+#pragma omp simd reduction(| : allBits)
+    for (std::size_t i = 0; i < integers.size(); ++i)
+        allBits |= integers[i] + indexOfZero;
+    if (allBits < m_array.size())
         return addToArray(integers);
-    // The array may be as long as a few times the values seen, so a wide data set of few records stays small.
-    const std::uint64_t limit = std::min<std::uint64_t>(largestArray, 4 * m_total);
+
+    const std::uint64_t limit = arrayLimit();
     std::uint64_t largest = 0;
     for (const std::uint64_t value : integers)
-        largest = std::max(largest, value * (value < limit));
-    if (largest >= m_array.size())
-        widenArray(largest);
+        largest = std::max(largest, (value + indexOfZero) * (value + indexOfZero < limit));
+    widenArray(largest);
 
     std::array<std::uint64_t, fetchedAhead> small;
     std::array<std::uint64_t, fetchedAhead> large;
@@ -69,165 +84,225 @@ void ValueCounts::add(std::span<const std::uint64_t> integers)
         std::size_t smallCount = 0;
         std::size_t largeCount = 0;
         for (const std::uint64_t value : integers.subspan(first, std::min(fetchedAhead, integers.size() - first))) {
-            const bool isSmall = value < m_array.size(); // A branch would be a coin toss.
+            const bool isSmall = value + indexOfZero < m_array.size(); // A branch would be a coin toss.
             small[smallCount] = large[largeCount] = value;
             smallCount += isSmall;
             largeCount += !isSmall;
-            __builtin_prefetch(&m_table[homeOf(value)]);
+            m_table.prefetch(value);
         }
         addToArray(std::span(small).first(smallCount));
-        for (const std::uint64_t value : std::span(large).first(largeCount)) {
-            const std::size_t place = placeOf(value);
-            ++m_table[m_table[place].count != 0 ? place : insert(value)].count;
-        }
+        for (const std::uint64_t value : std::span(large).first(largeCount))
+            m_table.add(value);
+        if (isFull())
+            forgetRareValues();
     }
 }
 
 void ValueCounts::add(std::span<const std::string_view> strings)
 {
     m_total += strings.size();
-    m_texts.resize(m_table.size());
+    m_areStrings = true;
     std::array<std::uint64_t, fetchedAhead> keys;
     for (std::size_t first = 0; first < strings.size(); first += fetchedAhead) {
         const std::span some = strings.subspan(first, std::min(fetchedAhead, strings.size() - first));
-        for (std::size_t i = 0; i < some.size(); ++i)
-            __builtin_prefetch(&m_table[homeOf(keys[i] = keyOf(some[i]))]);
         for (std::size_t i = 0; i < some.size(); ++i) {
-            std::size_t place = placeOf(keys[i]);
-            const bool isNew = m_table[place].count == 0;
-            if (isNew)
-                place = insert(keys[i]);
-            // Once values are being forgotten, most are seen only once and not worth copying.
-            if (isNew ? m_isExact : !m_table[place].hasText) {
-                m_texts[place] = {std::string(some[i].substr(0, longestKeptValue)), some[i].size()};
-                m_table[place].hasText = true;
-            }
-            ++m_table[place].count;
+            keys[i] = keyOfString(some[i]);
+            m_table.prefetch(keys[i]);
         }
-    }
-}
-
-std::size_t ValueCounts::insert(std::uint64_t key)
-{
-    if (m_used.size() == mostEntries) [[unlikely]] {
-        std::vector<std::uint64_t> counts;
-        for (const std::uint32_t place : m_used) {
-            if (m_table[place].count > 1)
-                counts.push_back(m_table[place].count);
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            // A value that arrives once others have been forgotten is either rare, or will be counted again.
+            if (m_table.add(keys[i]) && isExact())
+                keepText(keys[i], some[i]);
         }
-        constexpr std::size_t middle = mostEntries / 2 - 1;
-        if (counts.size() > middle)
-            std::ranges::nth_element(counts, counts.begin() + middle, std::greater());
-        m_isExact = false;
-        rebuild(m_table.size(), counts.size() > middle ? counts[middle] : 1);
-    } else if (m_used.size() * 4 >= m_table.size()) [[unlikely]] {
-        rebuild(m_table.size() * 2, 0);
-    }
-    const std::size_t place = placeOf(key);
-    m_table[place].key = key;
-    m_used.push_back(static_cast<std::uint32_t>(place));
-    return place;
-}
-
-/// Moves the entries to a table of `size`, each with `forgotten` less.
-void ValueCounts::rebuild(std::size_t size, std::uint64_t forgotten)
-{
-    std::vector<std::pair<Entry, Text>> kept;
-    for (const std::uint32_t place : m_used) {
-        const Entry entry = std::exchange(m_table[place], {});
-        if (entry.key < m_array.size())
-            m_array[entry.key] += entry.count;
-        else if (entry.count > forgotten)
-            kept.emplace_back(Entry{entry.key, entry.count - forgotten, entry.hasText},
-                              entry.hasText ? std::move(m_texts[place]) : Text());
-        else
-            m_forgotten.add(scrambled(entry.key));
-        if (entry.hasText)
-            std::exchange(m_texts[place], {}); // Assigning would keep its memory.
-    }
-    m_table.resize(size);
-    m_texts.resize(m_texts.empty() ? 0 : size);
-    m_used.clear();
-    for (auto& [entry, text] : kept) {
-        const std::size_t place = placeOf(entry.key);
-        m_table[place] = entry;
-        m_used.push_back(static_cast<std::uint32_t>(place));
-        if (entry.hasText)
-            m_texts[place] = std::move(text);
+        if (isFull())
+            forgetRareValues();
     }
 }
 
-void ValueCounts::widenArray(std::uint64_t largest)
+void ValueCounts::keepText(std::uint64_t key, std::string_view string)
 {
-    m_array.resize(std::bit_ceil(largest + 1));
-    rebuild(m_table.size(), 0);
+    if (!m_store)
+        m_store = std::make_shared<TextStore>();
+    const std::string_view start = string.substr(0, longestKeptValue);
+    m_texts.emplace(
+        key, Text{m_store.get(), m_store->append(start), static_cast<std::uint32_t>(start.size()), string.size()});
 }
 
-void ValueCounts::addCount(std::uint64_t key, std::uint64_t count, const Text* text)
+void ValueCounts::widenArray(std::uint64_t index)
 {
-    if (key < m_array.size()) {
-        m_array[key] += count;
+    if (index < m_array.size())
         return;
-    }
-    std::size_t place = placeOf(key);
-    if (m_table[place].count == 0)
-        place = insert(key);
-    m_table[place].count += count;
-    if (text) {
-        m_texts[place] = *text;
-        m_table[place].hasText = true;
-    }
+    m_array.resize(std::min(largestArray, std::bit_ceil(index + 1)));
+    CountTable rest;
+    m_table.forEach([&](std::uint64_t key, std::uint64_t count) {
+        if (key + indexOfZero < m_array.size())
+            m_array[key + indexOfZero] += count;
+        else
+            rest.add(key, count);
+    });
+    m_table = std::move(rest);
+}
+
+bool ValueCounts::isFull() const
+{
+    return m_table.size() > (isExact() ? mostExactValues : mostEntriesOnceInexact);
+}
+
+void ValueCounts::forgetRareValues()
+{
+    // Ids that came before the array could hold them must not be lost.
+    std::uint64_t largestIndex = 0;
+    m_table.forEach([&](std::uint64_t key, std::uint64_t) {
+        if (key + indexOfZero < arrayLimit())
+            largestIndex = std::max(largestIndex, key + indexOfZero);
+    });
+    if (largestIndex > 0)
+        widenArray(largestIndex);
+    if (!isFull())
+        return;
+
+    constexpr std::size_t kept = mostEntriesOnceInexact / 2;
+    std::vector<std::uint64_t> counts;
+    m_table.forEach([&counts](std::uint64_t, std::uint64_t count) {
+        if (count > 1)
+            counts.push_back(count);
+    });
+    counts.resize(std::max(counts.size(), kept), 1);
+    std::ranges::nth_element(counts, counts.begin() + kept - 1, std::greater());
+    const std::uint64_t forgotten = counts[kept - 1];
+
+    CountTable rest;
+    rest.reserve(mostEntriesOnceInexact);
+    absl::flat_hash_set<std::uint64_t> neverForgotten;
+    absl::flat_hash_map<std::uint64_t, Text> texts;
+    m_table.forEach([&](std::uint64_t key, std::uint64_t count) {
+        if (count <= forgotten)
+            return m_forgottenKeys.add(scrambled(key));
+        rest.add(key, count - forgotten);
+        if (!knowsCountOf(key))
+            return;
+        neverForgotten.insert(key);
+        if (const auto text = m_texts.find(key); text != m_texts.end())
+            texts.insert(*text);
+    });
+    m_table = std::move(rest);
+    m_neverForgotten = std::move(neverForgotten);
+    m_texts = std::move(texts);
+    m_forgottenEach += forgotten;
+}
+
+bool ValueCounts::knowsCountOf(std::uint64_t key) const
+{
+    return isExact() || key + indexOfZero < m_array.size() || m_neverForgotten.contains(key);
 }
 
 void ValueCounts::merge(const ValueCounts& other)
 {
     m_total += other.m_total;
-    m_isExact &= other.m_isExact;
-    m_forgotten.merge(other.m_forgotten);
-    if (other.m_array.size() > m_array.size())
-        widenArray(other.m_array.size() - 1);
+    m_areStrings |= other.m_areStrings;
+    std::uint64_t largestIndex = other.m_array.empty() ? 0 : other.m_array.size() - 1;
+    const auto findIds = [&](std::uint64_t key, std::uint64_t) {
+        if (key + indexOfZero < arrayLimit())
+            largestIndex = std::max(largestIndex, key + indexOfZero);
+    };
+    m_table.forEach(findIds);
+    other.m_table.forEach(findIds);
+    if (!m_areStrings)
+        widenArray(largestIndex);
     std::ranges::transform(other.m_array, m_array, m_array.begin(), std::plus());
-    if (!other.m_texts.empty())
-        m_texts.resize(m_table.size());
-    for (const std::uint32_t place : other.m_used) {
-        const Entry& entry = other.m_table[place];
-        addCount(entry.key, entry.count, entry.hasText ? &other.m_texts[place] : nullptr);
+
+    m_table.reserve(std::max(m_table.size(), other.m_table.size()));
+    other.m_table.forEach([this](std::uint64_t key, std::uint64_t count) {
+        if (key + indexOfZero < m_array.size())
+            m_array[key + indexOfZero] += count;
+        else
+            m_table.add(key, count);
+    });
+    m_texts.reserve(std::max(m_texts.size(), other.m_texts.size()));
+    m_texts.insert(other.m_texts.begin(), other.m_texts.end());
+    m_mergedStores.push_back(other.m_store);
+    m_mergedStores.insert(m_mergedStores.end(), other.m_mergedStores.begin(), other.m_mergedStores.end());
+
+    if (!isExact() || !other.isExact()) {
+        absl::flat_hash_set<std::uint64_t> neverForgotten;
+        for (const std::uint64_t key : isExact() ? other.m_neverForgotten : m_neverForgotten) {
+            if (other.knowsCountOf(key))
+                neverForgotten.insert(key);
+        }
+        m_neverForgotten = std::move(neverForgotten);
     }
+    m_forgottenEach += other.m_forgottenEach;
+    m_forgottenKeys.merge(other.m_forgottenKeys);
+    if (isFull())
+        forgetRareValues();
 }
 
-CountFigures ValueCounts::figures(DType dtype, const SummaryOptions& options) const
+template <typename T>
+Buckets<T> ValueCounts::buckets() const
 {
-    std::vector<std::pair<Entry, const Text*>> all;
-    for (std::size_t value = 0; value < m_array.size(); ++value) {
-        if (m_array[value] > 0)
-            all.emplace_back(Entry{value, m_array[value]}, nullptr);
-    }
-    for (const std::uint32_t place : m_used)
-        all.emplace_back(m_table[place], m_texts.empty() ? nullptr : &m_texts[place]);
-    CountFigures figures{.distinct = all.size(), .isExact = m_isExact};
-    if (!m_isExact) {
-        DistinctEstimate estimate = m_forgotten;
-        for (const auto& [entry, text] : all)
-            estimate.add(scrambled(entry.key));
-        figures.distinct = std::min(estimate.estimate(), m_total);
-    }
-    for (const auto& [entry, text] : options.keepsDistribution ? std::span(all) : std::span(all).first(0))
-        figures.distribution.emplace(entry.key, entry.count);
+    Buckets<T> all;
+    forEachCount([&all](std::uint64_t key, std::uint64_t count) {
+        all.push_back({static_cast<T>(key), static_cast<T>(key), count});
+    });
+    if (!std::ranges::is_sorted(all, {}, &Bucket<T>::low))
+        std::ranges::stable_sort(all, {}, &Bucket<T>::low); // Quick on the part that the array has sorted.
+    return all;
+}
 
-    std::erase_if(all, [](const auto& each) { return each.second && !each.first.hasText; });
-    const auto commonestFirst = [](const auto& a, const auto& b) {
-        if (a.first.count != b.first.count)
-            return a.first.count > b.first.count;
-        return a.second ? std::tie(a.second->start, a.second->size) < std::tie(b.second->start, b.second->size)
-                        : static_cast<std::int64_t>(a.first.key) < static_cast<std::int64_t>(b.first.key);
-    };
-    const auto shown = static_cast<std::ptrdiff_t>(std::min(all.size(), options.commonest));
-    std::ranges::partial_sort(all, all.begin() + shown, commonestFirst);
-    for (const auto& [entry, text] : std::span(all).first(shown)) {
-        const Number number = dtype == DType::UInt64 ? static_cast<Number>(entry.key)
-                                                     : static_cast<Number>(static_cast<std::int64_t>(entry.key));
-        figures.commonest.push_back(text ? CommonValue{0, text->start, text->size, entry.count}
-                                         : CommonValue{number, {}, 0, entry.count});
+template Buckets<std::int64_t> ValueCounts::buckets() const;
+template Buckets<std::uint64_t> ValueCounts::buckets() const;
+
+/// Nothing this common can have been forgotten for good.
+bool ValueCounts::isCommon(std::uint64_t count) const
+{
+    return isExact() || count > m_total / 1000;
+}
+
+std::vector<std::uint64_t> ValueCounts::uncertainKeys() const
+{
+    std::vector<std::uint64_t> keys;
+    if (isExact())
+        return keys;
+    forEachCount([&](std::uint64_t key, std::uint64_t count) {
+        if (isCommon(count) && !knowsCountOf(key))
+            keys.push_back(key);
+    });
+    return keys;
+}
+
+CommonValue ValueCounts::valueOf(std::uint64_t key, std::uint64_t count, DType dtype) const
+{
+    if (!m_areStrings)
+        return {.number = numberOfKey(key, dtype), .count = count};
+    const Text& text = m_texts.at(key);
+    return {.text = text.store->read(text.place, text.keptBytes), .size = text.size, .count = count};
+}
+
+CountFigures ValueCounts::figures(DType dtype, const SummaryOptions& options, const Recount* recount) const
+{
+    CountFigures figures{.isExact = isExact()};
+    std::vector<CommonValue>& commonest = figures.commonest;
+    DistinctEstimate estimate = m_forgottenKeys;
+    forEachCount([&](std::uint64_t key, std::uint64_t count) {
+        ++figures.distinct;
+        if (!isExact())
+            estimate.add(scrambled(key));
+        else if (options.keepsDistribution && m_areStrings)
+            figures.distribution.emplace(key, count);
+        const bool mayBeShown =
+            commonest.size() < options.commonest || (!commonest.empty() && count >= commonest.back().count);
+        if (mayBeShown && isCommon(count) && knowsCountOf(key))
+            offer(commonest, valueOf(key, count, dtype), options.commonest);
+    });
+    if (!isExact())
+        figures.distinct = std::clamp<std::uint64_t>(estimate.estimate(), mostExactValues + 1, m_total);
+    if (!recount)
+        return figures;
+    for (auto [key, value] : recount->values()) {
+        if (!m_areStrings)
+            value.number = numberOfKey(key, dtype);
+        if (isCommon(value.count))
+            offer(commonest, std::move(value), options.commonest);
     }
     return figures;
 }

@@ -1,6 +1,6 @@
 #include "model/analysis/tensors/tensor_comparison.h"
 
-#include "model/analysis/simd/reductions.h"
+#include "model/analysis/tensors/distance_sums.h"
 #include "model/analysis/tensors/likely_renames.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
@@ -14,73 +14,6 @@
 namespace tensorscope {
 namespace {
 
-struct DistanceSums {
-    Number squaresOfA = 0;
-    Number squaresOfB = 0;
-    Number products = 0;
-    Number squaredDistance = 0;
-    Number largest = 0;
-    bool differs = false;
-
-    void merge(const DistanceSums& other)
-    {
-        squaresOfA += other.squaresOfA;
-        squaresOfB += other.squaresOfB;
-        products += other.products;
-        squaredDistance += other.squaredDistance;
-        largest = std::isnan(other.largest) ? other.largest : std::max(largest, other.largest);
-        differs |= other.differs;
-    }
-
-    void addExactly(Values a, Values b)
-    {
-        for (std::size_t i = 0; i < a.size; ++i) {
-            const Number x = numberAt(a, i);
-            const Number y = numberAt(b, i);
-            if (std::isfinite(x) || !(x == y || (std::isnan(x) && std::isnan(y))))
-                merge({x * x, y * y, x * y, (x - y) * (x - y), std::abs(x - y)});
-        }
-    }
-
-    void addFloats(Values a, Values b)
-    {
-        for (std::size_t first = 0; first < a.size; first += numberBlockSize) {
-            const Values ofA = a.slice(first, std::min(numberBlockSize, a.size - first));
-            const Values ofB = b.slice(first, ofA.size);
-            simd::PairSums sums{};
-            forEachBlock<float>(
-                ofA, [&](auto x) { forEachBlock<float>(ofB, [&](auto y) { sums = simd::sumPairs(x, y); }); });
-            if (std::isfinite(sums.squaredDistance))
-                merge({sums.squaresOfA, sums.squaresOfB, sums.products, sums.squaredDistance, sums.largestDistance});
-            else
-                addExactly(ofA, ofB);
-        }
-    }
-
-    void add(Values a, Values b)
-    {
-        if (!isNumeric(a.dtype) || !isNumeric(b.dtype)) {
-            differs |= a.dtype != b.dtype || !std::ranges::equal(a.strings(), b.strings());
-            return;
-        }
-        differs |= a.bytes() != b.bytes();
-        const auto fitsFloat = [](DType dtype) { return widthOf(dtype) <= (isFloat(dtype) ? 4 : 2); };
-        if (fitsFloat(a.dtype) && fitsFloat(b.dtype))
-            addFloats(a, b);
-        else
-            addExactly(a.asRealParts(), b.asRealParts());
-    }
-
-    Distance distance() const
-    {
-        if (squaredDistance == 0)
-            return {};
-        const Number lengths = std::sqrt(squaresOfA) * std::sqrt(squaresOfB);
-        return {largest, std::sqrt(squaredDistance / squaresOfA),
-                lengths == 0 ? 0 : std::clamp<Number>(products / lengths, -1, 1)};
-    }
-};
-
 bool haveSameOpaqueBytes(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB)
 {
     const std::optional<OpaqueBytes> ofA = a.opaqueBytes(inA);
@@ -91,7 +24,7 @@ bool haveSameOpaqueBytes(const TensorSet& a, TensorId inA, const TensorSet& b, T
 /// Other shapes and missing tensors have no figure, and go after all that changed by some amount.
 auto sizeOfChange(const TensorChange& change)
 {
-    const Number relative = change.distance ? change.distance->relative : 0;
+    const double relative = change.distance ? change.distance->relative : 0;
     return std::tuple(std::isnan(relative), std::isnan(relative) ? 0 : relative, change.status != Change::Same);
 }
 
@@ -202,10 +135,9 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
     }
     if (problems.size() > before)
         return std::nullopt;
-    if (kindOf(ofA.dtype) == Kind::Opaque)
-        sums.differs = !haveSameOpaqueBytes(a, inA, b, inB);
+    const bool differs = kindOf(ofA.dtype) == Kind::Opaque ? !haveSameOpaqueBytes(a, inA, b, inB) : sums.differs();
     if (ofA.dtype == ofB.dtype)
-        change.status = sums.differs ? Change::Changed : Change::Same;
+        change.status = differs ? Change::Changed : Change::Same;
     if (isNumeric(ofA.dtype))
         change.distance = sums.distance();
     return change;

@@ -9,9 +9,9 @@ namespace tensorscope {
 /// How far apart two tensors of one shape are. A NaN or an infinity that both have at one place counts for nothing;
 /// any other makes the figures non-finite.
 struct Distance {
-    Number largest = 0;
-    Number relative = 0; ///< |A - B| / |A|
-    Number cosine = 1;
+    double largest = 0;
+    double relative = 0; ///< |A - B| / |A|
+    double cosine = 1;
 };
 
 struct TensorChange {

@@ -1,5 +1,6 @@
 #include "model/analysis/tensors/tensor_statistics.h"
 
+#include "model/analysis/summary/summary_builder.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
@@ -8,27 +9,45 @@
 
 namespace tensorscope {
 
-TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, SummaryOptions options, Progress& progress)
+namespace {
+
+/// Gives every chunk to `all`, through one more such gatherer for each core.
+template <typename Gatherer, typename Create>
+std::optional<Problem> gatherChunks(const TensorSet& tensors, TensorId id, Gatherer& all, Create create,
+                                    Progress& progress)
 {
-    const DType dtype = tensors.tensor(id).dtype;
-    if (dtype != DType::String)
-        options.commonest = 0;
     TensorPass pass(tensors, id, progress);
-    SummaryBuilder all(dtype, options);
     if (pass.chunkCount() == 1) {
         all.add(pass.read(0).values);
-    } else {
-        tbb::enumerable_thread_specific<SummaryBuilder> parts([&] { return SummaryBuilder(dtype, options); });
-        tbb::parallel_for(std::uint64_t{0}, pass.chunkCount(), [&](std::uint64_t chunk) {
-            const Array array = pass.read(chunk);
-            parts.local().add(array.values);
-        });
-        for (const SummaryBuilder& part : parts)
-            all.merge(part);
+        return pass.finish();
     }
-    if (std::optional<Problem> problem = pass.finish())
+    tbb::enumerable_thread_specific<Gatherer> parts(create);
+    tbb::parallel_for(std::uint64_t{0}, pass.chunkCount(), [&](std::uint64_t chunk) {
+        const Array array = pass.read(chunk);
+        parts.local().add(array.values);
+    });
+    for (const Gatherer& part : parts)
+        all.merge(part);
+    return pass.finish();
+}
+
+} // namespace
+
+TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, const SummaryOptions& options,
+                                 Progress& progress)
+{
+    const DType dtype = tensors.tensor(id).dtype;
+    const auto createBuilder = [&] { return SummaryBuilder(dtype, options); };
+    SummaryBuilder builder = createBuilder();
+    if (std::optional<Problem> problem = gatherChunks(tensors, id, builder, createBuilder, progress))
         return {{dtype}, std::move(problem)};
-    return {all.summary()};
+    while (const std::optional<Refinement> empty = builder.nextRefinement()) {
+        Refinement refinement = *empty;
+        if (std::optional<Problem> problem = gatherChunks(tensors, id, refinement, [&] { return *empty; }, progress))
+            return {{dtype}, std::move(problem)};
+        builder.refine(refinement);
+    }
+    return {builder.summary()};
 }
 
 std::vector<TensorStatistics> summariseTensors(const TensorSet& tensors, const SummaryOptions& options,

@@ -10,8 +10,9 @@ struct TensorStatistics {
     std::optional<Problem> problem;
 };
 
-/// Reads and checks the whole tensor, on all cores. Only strings have their values counted.
-TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, SummaryOptions options, Progress& progress);
+/// Reads and checks the whole tensor, on all cores.
+TensorStatistics summariseTensor(const TensorSet& tensors, TensorId id, const SummaryOptions& options,
+                                 Progress& progress);
 
 std::vector<TensorStatistics> summariseTensors(const TensorSet& tensors, const SummaryOptions& options,
                                                Progress& progress);

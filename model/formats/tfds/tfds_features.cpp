@@ -1,8 +1,9 @@
 #include "model/formats/tfds/tfds_features.h"
 
-#include "model/formats/id_names.h"
 #include "model/io/folder.h"
+#include "model/io/text_file.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 namespace tensorscope {
@@ -27,11 +28,14 @@ public:
 
     void walk(const Json& node, const Place& place)
     {
-        const std::string type = node.value("pythonClassName", node.value("type", ""));
+        const std::string type = classOf(node);
         const Json body = bodyOf(node);
         if (type.ends_with("FeaturesDict") || node.contains("featuresDict")) {
-            const Json& members =
-                body.contains("features") && !body["features"].contains("type") ? body["features"] : body;
+            // In the older layout the members are the body itself, and one may be called "features".
+            const Json members =
+                node.contains("featuresDict") || (body.contains("features") && classOf(body["features"]).empty())
+                    ? body.value("features", Json::object())
+                    : body;
             for (const auto& [name, member] : members.items())
                 walk(member, place.child(name));
         } else if (body.contains("feature")) {
@@ -39,13 +43,23 @@ public:
         } else if (type.ends_with("ClassLabel")) {
             addLabels(place, tfdsInteger(body.value("numClasses", body.value("num_classes", Json(0)))));
         } else if (type.ends_with("BBoxFeature") || node.contains("boundingBox")) {
-            m_info.hints[place.column] = {.shape = Shape{-1, 4}, .isBox = true};
+            addBoxes(body, place);
         } else if (type.ends_with("Tensor") || type.ends_with("Scalar") || node.contains("tensor")) {
             addTensor(body, place);
         }
     }
 
 private:
+    /// Empty for what is no feature, even if it has a member of that name.
+    static std::string classOf(const Json& node)
+    {
+        for (const char* key : {"pythonClassName", "type"}) {
+            if (node.contains(key) && node[key].is_string())
+                return node[key];
+        }
+        return {};
+    }
+
     static Json bodyOf(const Json& node)
     {
         for (const auto& [key, value] : node.items()) {
@@ -60,16 +74,42 @@ private:
     void addTensor(const Json& body, const Place& place)
     {
         const Json shape = body.value("shape", Json::array());
-        ColumnHint hint{.shape = Shape(), .dtype = dtypeNamed(body.value("dtype", ""))};
-        const std::string encoding = body.value("encoding", "none");
-        hint.isDeflated = encoding == "zlib";
-        hint.isRaw = hint.isDeflated || encoding == "bytes";
-        if (place.inSequence && !hint.isRaw)
-            hint.shape->push_back(-1);
+        const std::string encoding = absl::AsciiStrToLower(body.value("encoding", "none"));
+        const std::string dtype = body.value("dtype", "");
+        const bool isRaw = encoding == "zlib" || encoding == "bytes";
+        Decoding decoding{.column = place.column,
+                          .dtype = dtype == "str" || dtype == "object" ? DType::String : dtypeNamed(dtype),
+                          .isDeflated = encoding == "zlib",
+                          .isSequence = isRaw && place.inSequence};
+        if (place.inSequence && !isRaw)
+            decoding.shape.emplace_back(-1);
         for (const Json& size : shape.is_object() ? shape.value("dimensions", Json::array()) : shape)
-            hint.shape->push_back(tfdsInteger(size));
-        if (std::ranges::count(*hint.shape, -1) <= 1)
-            m_info.hints[place.column] = std::move(hint);
+            decoding.shape.emplace_back(tfdsInteger(size));
+        if (!decoding.dtype || std::ranges::count(decoding.shape, Decoding::Size(-1)) > 1)
+            return;
+        if (!isRaw && decoding.shape.size() <= 1) { // It stays a list, as any feature of an Example is.
+            if (decoding.dtype == DType::Int64 || decoding.dtype == DType::Float32 || decoding.dtype == DType::String)
+                return;
+            decoding.shape = {-1};
+        }
+        m_info.describedDecodings.push_back(std::move(decoding));
+    }
+
+    void addBoxes(const Json& body, const Place& place)
+    {
+        const Json stated = body.value("bboxFormat", body.value("bbox_format", Json()));
+        const std::string name = stated.is_string() ? absl::AsciiStrToUpper(stated.get<std::string>()) : "";
+        BoxFormat& format = m_info.hints[place.column].box.emplace();
+        format.order = BoxFormat::Order::YXYX;
+        if (name.ends_with("XYXY"))
+            format.order = BoxFormat::Order::XYXY;
+        else if (name.ends_with("XYWH"))
+            format.order = BoxFormat::Order::XYWH;
+        if (!name.empty())
+            format.units =
+                name.find("REL_") != std::string::npos ? BoxFormat::Units::Fractions : BoxFormat::Units::Pixels;
+        if (place.inSequence)
+            m_info.describedDecodings.push_back({place.column, DType::Float32, {-1, 4}});
     }
 
     void addLabels(const Place& place, std::int64_t classCount)
@@ -77,7 +117,14 @@ private:
         const Path path = m_folder / (place.fileStem + ".labels.txt");
         if (isFile(path)) {
             m_info.otherInputs.push_back(path);
-            m_info.hints[place.column].names = readIdNames(path, IdNames::Use::Labels);
+            // TFDS's own rule, whatever the names look like: lines are trimmed, and blank ones take no id.
+            const auto labels = std::make_shared<IdNames>();
+            for (const std::string& line : splitLines(readText(path))) {
+                if (const absl::string_view name = absl::StripAsciiWhitespace(line); !name.empty())
+                    labels->names.emplace(labels->names.size(), name);
+            }
+            if (!labels->names.empty())
+                m_info.hints[place.column].names = labels;
         } else if (classCount > 0) {
             m_info.hints[place.column].classCount = classCount;
         }

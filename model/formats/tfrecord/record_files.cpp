@@ -5,7 +5,7 @@
 #include "model/formats/example/example_decoder.h"
 #include "model/formats/foreign_files.h"
 #include "model/formats/framing/codec_detection.h"
-#include "model/formats/id_names.h"
+#include "model/formats/id_names/id_names.h"
 #include "model/formats/messages/message_records.h"
 #include "model/formats/tensor_proto/tensor_decoder.h"
 #include "model/formats/tfds/tfds_folder.h"
@@ -130,6 +130,8 @@ RecordSetPtr openRecordFiles(const std::vector<Path>& paths, bool expectsAllShar
     addLabelMap(folderOf(paths.front()), format.info);
     if (const std::optional<TfdsFolder> tfds = TfdsFolder::read(folderOf(paths.front())))
         tfds->describe(format);
+    if (!as.type.empty())
+        format.info.describedDecodings.clear();
     return openFramed(std::move(format));
 }
 

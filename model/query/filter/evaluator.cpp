@@ -1,48 +1,13 @@
 #include "model/query/filter/evaluator.h"
 
-#include "model/query/filter/item_comparison.h"
+#include "model/analysis/content/token_text.h"
 
 #include <re2/re2.h>
-
-#include <cmath>
 
 namespace tensorscope {
 namespace {
 
 using Op = Expression::Op;
-
-/// Every value is a list: stored items, one string, or numbers that were worked out.
-struct List {
-    Values stored;
-    std::optional<std::string_view> text;
-    absl::InlinedVector<Number, 1> computed;
-
-    static List of(Number number) { return {.computed = {number}}; }
-
-    std::size_t size() const { return stored.size + computed.size() + (text ? 1 : 0); }
-    bool hasStrings() const { return text || stored.dtype == DType::String; }
-    bool hasNumbers() const { return !computed.empty() || isNumeric(stored.dtype); }
-    Number number(std::size_t i) const { return computed.empty() ? numberAt(stored, i) : computed[i]; }
-    std::string_view string(std::size_t i) const { return text ? *text : stored.strings()[i]; }
-    List item(std::size_t i) const
-    {
-        return computed.empty() ? List{stored.slice(i, text ? 0 : 1), text} : of(computed[i]);
-    }
-};
-
-/// Calls `visit` with the positions that go together until it returns true: item by item, or one against all.
-template <typename Visit>
-bool anyPair(const List& a, const List& b, Visit visit)
-{
-    const std::size_t count = a.size() == 1 ? b.size() : b.size() == 1 ? a.size() : std::min(a.size(), b.size());
-    const std::size_t stepA = a.size() == 1 ? 0 : 1;
-    const std::size_t stepB = b.size() == 1 ? 0 : 1;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (visit(i * stepA, i * stepB))
-            return true;
-    }
-    return false;
-}
 
 template <typename T>
 bool satisfies(Op op, const T& a, const T& b)
@@ -56,285 +21,328 @@ bool satisfies(Op op, const T& a, const T& b)
     }
 }
 
-Number calculate(Op op, Number a, Number b)
+Number calculate(Op op, const Number& a, const Number& b)
 {
     switch (op) {
     case Op::Add: return a + b;
     case Op::Subtract: return a - b;
     case Op::Multiply: return a * b;
     case Op::Divide: return a / b;
-    default: break;
+    default: return a % b;
     }
-    const Number remainder = std::fmod(a, b); // With the sign of the divisor, as in Python.
-    return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
 
-class Evaluator {
-public:
-    Evaluator(const ParsedFilter& filter, const Batch& batch, std::span<const RecordFile> files)
-        : m_batch(batch), m_files(files), m_cells(filter.columns.size())
-    {
-        for (const auto& column : batch.columns) {
-            if (const auto found = std::ranges::find(filter.columns, column->name()); found != filter.columns.end())
-                m_cursors.push_back({column.get(), static_cast<std::size_t>(found - filter.columns.begin())});
-        }
-    }
+DType widerOf(DType a, DType b)
+{
+    if (!isFloat(a) || !isFloat(b))
+        return isFloat(a) ? a : b;
+    return widthOf(a) >= widthOf(b) ? a : b;
+}
 
-    /// Rows must be taken in order.
-    void moveTo(Row row)
-    {
-        m_record = &m_batch.records[row];
-        std::ranges::fill(m_cells, std::nullopt);
-        for (Cursor& cursor : m_cursors) {
-            const Column& column = *cursor.column;
-            while (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) < row)
-                ++cursor.cell;
-            if (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) == row)
-                m_cells[cursor.slot] = column.values(cursor.cell);
-        }
-    }
+/// Ids as cat prints them: a name for each label, or one text for all tokens.
+Array spelled(const ValueList& ids)
+{
+    return namedCell({ids.stored, Layout::list(ids.stored.size), nullptr}, *ids.names);
+}
 
-    bool holds(const Expression& node)
-    {
-        const std::vector<Expression>& operands = node.operands;
-        const auto holdsToo = [this](const Expression& operand) { return holds(operand); };
-        switch (node.op) {
-        case Op::Not: return !holds(operands[0]);
-        case Op::And: return std::ranges::all_of(operands, holdsToo);
-        case Op::Or: return std::ranges::any_of(operands, holdsToo);
-        case Op::Missing: return !m_cells[operands[0].column];
-        case Op::InRecords:
-        case Op::InFinding: return node.records.contains(m_record->number);
-        case Op::Any:
-        case Op::All: return holdsItemByItem(operands[0], node.op == Op::All);
-        case Op::Matches: return matches(valueOf(operands[0]), *node.pattern);
-        default: break;
-        }
-        if (node.isComparison()) {
-            const List left = valueOf(operands[0]);
-            return std::any_of(operands.begin() + 1, operands.end(),
-                               [&](const Expression& right) { return compare(node.op, operands[0], left, right); });
-        }
-        const List list = valueOf(node);
-        return anyPair(list, list, [&](std::size_t i, std::size_t) {
-            return list.hasStrings() ? !list.string(i).empty() : list.number(i) != 0;
-        });
-    }
-
-private:
-    struct Cursor {
-        const Column* column;
-        std::size_t slot;
-        std::size_t cell = 0;
-    };
-
-    List valueOf(const Expression& node)
-    {
-        switch (node.op) {
-        case Op::NumberLiteral: return List::of(node.number);
-        case Op::StringLiteral: return {.text = node.text};
-        case Op::ColumnName: return itemsOf(node.column);
-        case Op::RowNumber: return List::of(static_cast<Number>(m_record->number));
-        case Op::FileName: return m_files.empty() ? List() : List{.text = m_files[m_record->file].file.path().native()};
-        case Op::DTypeName: {
-            const std::optional<Values>& cell = m_cells[node.operands[0].column];
-            return cell ? List{.text = traitsOf(cell->dtype).name} : List();
-        }
-        default: break;
-        }
-        if (node.op >= Op::Negate && node.op <= Op::IsInf)
-            return node.operands.size() == 1 ? mapped(node.op, valueOf(node.operands[0])) : calculated(node);
-        if (node.op >= Op::Index && node.op <= Op::Mean)
-            return reduced(node);
-        return List::of(holds(node) ? 1 : 0);
-    }
-
-    List itemsOf(std::size_t column) const
-    {
-        const Values all = m_cells[column].value_or(Values());
-        if (!m_item || all.size == 1)
-            return {all};
-        return {*m_item < all.size ? all.slice(*m_item, 1) : Values()};
-    }
-
-    static List mapped(Op op, const List& list)
-    {
-        List result;
-        for (std::size_t i = 0; i < list.size() && (op == Op::Size ? list.hasStrings() : list.hasNumbers()); ++i) {
-            if (op == Op::Size)
-                result.computed.push_back(static_cast<Number>(list.string(i).size()));
-            else if (op == Op::Negate)
-                result.computed.push_back(-list.number(i));
-            else
-                result.computed.push_back(
-                    (op == Op::IsNan ? std::isnan(list.number(i)) : std::isinf(list.number(i))) ? 1 : 0);
-        }
-        return result;
-    }
-
-    List calculated(const Expression& node)
-    {
-        const List a = valueOf(node.operands[0]);
-        const List b = valueOf(node.operands[1]);
-        List result;
-        if (a.hasNumbers() && b.hasNumbers()) {
-            anyPair(a, b, [&](std::size_t i, std::size_t j) {
-                result.computed.push_back(calculate(node.op, a.number(i), b.number(j)));
-                return false;
-            });
-        }
-        return result;
-    }
-
-    List reduced(const Expression& node)
-    {
-        const std::optional<std::size_t> item = std::exchange(m_item, std::nullopt);
-        const List list = valueOf(node.operands[0]);
-        const List index = node.op == Op::Index ? valueOf(node.operands[1]) : List();
-        m_item = item;
-        const auto size = static_cast<Number>(list.size());
-        if (node.op == Op::Length)
-            return List::of(size);
-        if (node.op == Op::Index) {
-            const Number at = index.hasNumbers() && index.size() == 1 ? index.number(0) : size;
-            return at >= -size && at < size && at == std::floor(at)
-                       ? list.item(static_cast<std::size_t>(at < 0 ? at + size : at))
-                       : List();
-        }
-        if (!list.hasNumbers() || list.size() == 0)
-            return {};
-        // As in NumPy, a NaN makes each of these NaN.
-        Number sum = 0;
-        std::size_t best = 0;
-        for (std::size_t i = 0; i < list.size(); ++i) {
-            const Number value = list.number(i);
-            sum += value;
-            best = std::isnan(value) || (node.op == Op::Min ? value < list.number(best) : value > list.number(best))
-                       ? i
-                       : best;
-        }
-        return node.op == Op::Sum ? List::of(sum) : node.op == Op::Mean ? List::of(sum / size) : list.item(best);
-    }
-
-    bool compare(Op op, const Expression& leftNode, const List& left, const Expression& rightNode)
-    {
-        const List right = valueOf(rightNode);
-        if (left.hasStrings() && right.hasStrings())
-            return anyPair(left, right, [&](std::size_t i, std::size_t j) {
-                return satisfies(op, left.string(i), right.string(j));
-            });
-        if (!left.hasNumbers() || !right.hasNumbers())
-            return false;
-        const auto numberOf = [](const Expression& node, const List& own, std::size_t i, const List& other) {
-            return node.op == Op::NumberLiteral ? roundedToType(node.number, node.nearestDouble, other.stored.dtype)
-                                                : own.number(i);
-        };
-        return anyPair(left, right, [&](std::size_t i, std::size_t j) {
-            return satisfies(op, numberOf(leftNode, left, i, right), numberOf(rightNode, right, j, left));
-        });
-    }
-
-    static bool matches(const List& list, const RE2& pattern)
-    {
-        return list.hasStrings() && anyPair(list, list, [&](std::size_t i, std::size_t) {
-                   return RE2::PartialMatch(list.string(i), pattern);
-               });
-    }
-
-    /// The length of the longest list that is taken item by item; nothing if none is.
-    std::optional<std::size_t> itemCountIn(const Expression& node) const
-    {
-        if (node.op == Op::ColumnName)
-            return m_cells[node.column].value_or(Values()).size;
-        std::optional<std::size_t> longest;
-        for (const Expression& operand : node.takesWholeLists() ? std::span<const Expression>() : node.operands)
-            longest = std::max(longest, itemCountIn(operand));
-        return longest;
-    }
-
-    bool holdsItemByItem(const Expression& node, bool forAll)
-    {
-        const std::size_t count = itemCountIn(node).value_or(1);
-        const std::optional<std::size_t> outer = m_item;
-        bool result = forAll;
-        for (std::size_t i = 0; i < count && result == forAll; ++i) {
-            m_item = i;
-            result = holds(node);
-        }
-        m_item = outer;
-        return result;
-    }
-
-    const Batch& m_batch;
-    std::span<const RecordFile> m_files;
-    std::vector<Cursor> m_cursors;
-    std::vector<std::optional<Values>> m_cells;
-    const RecordOrigin* m_record = nullptr;
-    std::optional<std::size_t> m_item; ///< Inside any() and all().
-};
-
-/// Narrows a batch's rows a condition at a time, so that the usual conditions never look at one row by itself.
-struct RowSieve {
-    const ParsedFilter& filter;
-    const Batch& batch;
-    std::span<const RecordFile> files;
-
-    Mask passing(const Expression& node, Mask rows) const
-    {
-        if (node.op == Op::And) {
-            for (const Expression& operand : node.operands)
-                rows = passing(operand, std::move(rows));
-        } else if (node.isLogical()) {
-            Mask failing = rows;
-            for (const Expression& operand : node.operands)
-                combineMasks(failing, passing(operand, failing), std::bit_xor());
-            combineMasks(rows, failing,
-                         [isOr = node.op == Op::Or](int row, int fails) { return (row & isOr) ^ fails; });
-        } else if (const Expression& test = node.op == Op::Any || node.op == Op::All ? node.operands.front() : node;
-                   const std::optional<std::size_t> column = soleComparedColumn(test)) {
-            combineMasks(rows, passingByItems(test, filter.columns[*column], node.op == Op::All), std::bit_and());
-        } else {
-            Evaluator evaluator(filter, batch, files);
-            for (Row row = 0; row < batch.size(); ++row) {
-                if (rows[row]) {
-                    evaluator.moveTo(row);
-                    rows[row] = evaluator.holds(node);
-                }
-            }
-        }
-        return rows;
-    }
-
-    Mask passingByItems(const Expression& test, const std::string& name, bool forAll) const
-    {
-        Mask rows(batch.size(), forAll);
-        for (const Batch named = batch.only(name); const auto& column : named.columns) {
-            const Mask items = testItems(test, column->values());
-            const std::string_view marks(reinterpret_cast<const char*>(items.data()), items.size());
-            for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
-                const std::string_view own = marks.substr(column->firstItemOf(cell), column->values(cell).size);
-                const bool isDecided =
-                    own.size() == 1 ? own[0] == !forAll : own.find(!forAll) != std::string_view::npos;
-                rows[column->rowOf(cell)] = isDecided != forAll;
-            }
-        }
-        return rows;
-    }
-};
+ValueList itemAt(const ValueList& list, const ValueList& index)
+{
+    if (!index.hasNumbers() || index.size() != 1)
+        return {};
+    const Number at = index.number(0);
+    const Number size = list.size();
+    if (!(at >= -size && at < size) || at != at.floor())
+        return {};
+    return list.item(static_cast<std::size_t>(at < 0 ? at + size : at));
+}
 
 } // namespace
 
-std::vector<Row> evaluateFilter(const ParsedFilter& filter, const Batch& batch, std::span<const RecordFile> files)
+Evaluator::Evaluator(const ParsedFilter& filter, const Batch& batch, std::span<const RecordFile> files,
+                     const Progress& progress)
+    : m_batch(batch), m_files(files), m_progress(progress), m_cells(filter.columns.size())
 {
-    Mask intact(batch.size());
-    std::ranges::transform(batch.records, intact.begin(), std::not_fn(&RecordOrigin::damaged));
-    const Mask hits = RowSieve{filter, batch, files}.passing(filter.root, std::move(intact));
-    std::vector<Row> rows;
-    for (Row row = 0; row < batch.size(); ++row) {
-        if (hits[row])
-            rows.push_back(row);
+    for (const auto& column : batch.columns) {
+        if (const auto found = std::ranges::find(filter.columns, column->name()); found != filter.columns.end())
+            m_cursors.push_back({column.get(), static_cast<std::size_t>(found - filter.columns.begin())});
     }
-    return rows;
+}
+
+void Evaluator::moveTo(Row row)
+{
+    m_progress.throwIfCancelled();
+    m_record = &m_batch.records[row];
+    if (!m_wholeLists.empty())
+        m_wholeLists.clear();
+    std::ranges::fill(m_cells, std::nullopt);
+    for (Cursor& cursor : m_cursors) {
+        const Column& column = *cursor.column;
+        while (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) < row)
+            ++cursor.cell;
+        if (cursor.cell < column.cellCount() && column.rowOf(cursor.cell) == row)
+            m_cells[cursor.slot] = column.values(cursor.cell);
+    }
+}
+
+inline void Evaluator::countStep()
+{
+    if (++m_steps % 1024 == 0)
+        m_progress.throwIfCancelled();
+}
+
+/// Calls `visit` with the positions that go together until it returns true: item by item, or one against all.
+template <typename Visit>
+bool Evaluator::anyPair(const ValueList& a, const ValueList& b, Visit visit)
+{
+    const std::size_t stepA = a.size() == 1 ? 0 : 1;
+    const std::size_t stepB = b.size() == 1 ? 0 : 1;
+    std::size_t count = std::min(a.size(), b.size());
+    if (a.size() == 1 || b.size() == 1)
+        count = a.size() * b.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        countStep();
+        if (visit(i * stepA, i * stepB))
+            return true;
+    }
+    return false;
+}
+
+bool Evaluator::holds(const Expression& node)
+{
+    const std::vector<Expression>& operands = node.operands;
+    const auto holdsToo = [this](const Expression& operand) { return holds(operand); };
+    switch (node.op) {
+    case Op::Not: return !holds(operands[0]);
+    case Op::And: return std::ranges::all_of(operands, holdsToo);
+    case Op::Or: return std::ranges::any_of(operands, holdsToo);
+    case Op::InRecords:
+    case Op::InFinding: return node.records && node.records->contains(m_record->number);
+    case Op::InSet: return isInSet(valueOf(operands[0]), *node.constants);
+    case Op::Matches: return matches(valueOf(operands[0]), *node.pattern);
+    default: break;
+    }
+    if (!node.isComparison())
+        return isTruthy(valueOf(node));
+    const ValueList left = valueOf(operands[0]);
+    return std::any_of(operands.begin() + 1, operands.end(),
+                       [&](const Expression& right) { return compare(node.op, left, valueOf(right)); });
+}
+
+ValueList Evaluator::valueOf(const Expression& node)
+{
+    switch (node.op) {
+    case Op::NumberLiteral: return {.computed = {node.number}, .isConstant = true};
+    case Op::StringLiteral: return {.text = node.text};
+    case Op::ColumnName: return itemsOf(node);
+    case Op::RowNumber: return ValueList::of(m_record->number);
+    case Op::FileName:
+        return m_files.empty() ? ValueList() : ValueList{.text = m_files[m_record->file].file.path().native()};
+    case Op::Negate:
+    case Op::Size:
+    case Op::IsNan:
+    case Op::IsInf: return mapped(node.op, valueOf(node.operands[0]));
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Modulo: return calculated(node);
+    default: return node.takesWholeLists() ? ofWholeLists(node) : ValueList::of(holds(node));
+    }
+}
+
+bool Evaluator::isTruthy(const ValueList& list)
+{
+    if (list.hasStrings())
+        return anyPair(list, list, [&](std::size_t i, std::size_t) { return !list.string(i).empty(); });
+    return anyPair(list, list, [&](std::size_t i, std::size_t) { return list.number(i) != 0; });
+}
+
+ValueList Evaluator::itemsOf(const Expression& column) const
+{
+    Values items = m_cells[column.column].value_or(Values());
+    if (m_item && items.size != 1)
+        items = *m_item < items.size ? items.slice(*m_item, 1) : Values();
+    return {.stored = items, .names = column.names.get()};
+}
+
+ValueList Evaluator::mapped(Op op, const ValueList& list)
+{
+    ValueList result;
+    if (op == Op::Size ? !list.hasStrings() : !list.hasNumbers())
+        return result;
+    if (op == Op::Negate)
+        result = {.precision = list.floatType(), .isConstant = list.isConstant};
+    result.computed.reserve(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        countStep();
+        if (op == Op::Size)
+            result.computed.emplace_back(list.string(i).size());
+        else if (op == Op::Negate)
+            result.computed.push_back(-list.number(i));
+        else
+            result.computed.emplace_back(op == Op::IsNan ? list.number(i).isNan() : list.number(i).isInfinite());
+    }
+    return result;
+}
+
+ValueList Evaluator::calculated(const Expression& node)
+{
+    const ValueList a = valueOf(node.operands[0]);
+    const ValueList b = valueOf(node.operands[1]);
+    if (!a.hasNumbers() || !b.hasNumbers())
+        return {};
+    ValueList result{.precision = widerOf(a.floatType(), b.floatType()), .isConstant = a.isConstant && b.isConstant};
+    // A timestamp plus a float32 has more digits than a float32.
+    const bool isSum = node.isOneOf({Op::Add, Op::Subtract});
+    const auto bringsDigits = [isSum](const ValueList& list, const Number& term) {
+        return isSum && !isFloat(list.floatType()) && term.abs() >= 0x1p16;
+    };
+    anyPair(a, b, [&](std::size_t i, std::size_t j) {
+        const Number left = a.number(i);
+        const Number right = b.number(j);
+        result.computed.push_back(calculate(node.op, left, right));
+        if (result.precision != DType::Untyped && (bringsDigits(a, left) || bringsDigits(b, right)))
+            result.precision = DType::Untyped;
+        return false;
+    });
+    return result;
+}
+
+ValueList Evaluator::ofWholeLists(const Expression& node)
+{
+    if (!m_item)
+        return reduced(node);
+    if (const auto known = m_wholeLists.find(&node); known != m_wholeLists.end())
+        return known->second;
+    const std::optional<std::size_t> item = std::exchange(m_item, std::nullopt);
+    ValueList value = reduced(node);
+    m_item = item;
+    m_wholeLists.emplace(&node, value);
+    return value;
+}
+
+ValueList Evaluator::reduced(const Expression& node)
+{
+    const Expression& operand = node.operands[0];
+    if (node.isOneOf({Op::Any, Op::All}))
+        return ValueList::of(holdsItemByItem(operand, node.op == Op::All));
+    if (node.op == Op::Missing)
+        return ValueList::of(!m_cells[operand.column]);
+    if (node.op == Op::DTypeName) {
+        const std::optional<Values>& cell = m_cells[operand.column];
+        return cell ? ValueList{.text = traitsOf(cell->dtype).name} : ValueList();
+    }
+    const ValueList list = valueOf(operand);
+    if (node.op == Op::Length)
+        return ValueList::of(list.size());
+    if (node.op == Op::Index)
+        return itemAt(list, valueOf(node.operands[1]));
+    if (!list.hasNumbers() || list.size() == 0)
+        return {};
+
+    // As in NumPy, a NaN makes each of these NaN.
+    if (node.isOneOf({Op::Sum, Op::Mean})) {
+        Number sum = 0;
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            countStep();
+            sum = sum + list.number(i);
+        }
+        return {.computed = {node.op == Op::Sum ? sum : sum / list.size()}, .precision = list.floatType()};
+    }
+    std::size_t bestPosition = 0;
+    Number best = list.number(0);
+    for (std::size_t i = 1; i < list.size(); ++i) {
+        countStep();
+        const Number value = list.number(i);
+        if (value.isNan() || (node.op == Op::Min ? value < best : value > best)) {
+            best = value;
+            bestPosition = i;
+        }
+    }
+    return list.item(bestPosition);
+}
+
+bool Evaluator::compare(Op op, const ValueList& left, const ValueList& right)
+{
+    if (left.hasNamedIds() && right.hasStrings())
+        return compare(op, {spelled(left).values}, right);
+    if (left.hasStrings() && right.hasNamedIds())
+        return compare(op, left, {spelled(right).values});
+    if (left.hasStrings() && right.hasStrings())
+        return anyPair(left, right,
+                       [&](std::size_t i, std::size_t j) { return satisfies(op, left.string(i), right.string(j)); });
+    if (!left.hasNumbers() || !right.hasNumbers())
+        return false;
+    return anyPair(left, right, [&](std::size_t i, std::size_t j) {
+        if (right.isConstant) {
+            const auto [own, constant] = left.beside(i, right.number(j));
+            return satisfies(op, own, constant);
+        }
+        if (left.isConstant) {
+            const auto [own, constant] = right.beside(j, left.number(i));
+            return satisfies(op, constant, own);
+        }
+        return satisfies(op, left.number(i), right.number(j));
+    });
+}
+
+bool Evaluator::isInSet(const ValueList& list, const ConstantSet& constants)
+{
+    if (list.hasStrings()) {
+        return anyPair(list, list, [&](std::size_t i, std::size_t) {
+            const std::string_view string = list.string(i);
+            return constants.strings.contains(absl::string_view(string.data(), string.size()));
+        });
+    }
+    if (list.hasNamedIds() && !constants.strings.empty() && isInSet({spelled(list).values}, constants))
+        return true;
+    // Rounding keeps their order, so only the constants on either side of a number can round to it.
+    const std::vector<Number>& numbers = constants.numbers;
+    return list.hasNumbers() && anyPair(list, list, [&](std::size_t i, std::size_t) {
+               const auto isEqual = [&](const Number& constant) {
+                   const auto [own, rounded] = list.beside(i, constant);
+                   return own == rounded;
+               };
+               const auto above = std::ranges::lower_bound(numbers, list.number(i), std::less());
+               return (above != numbers.end() && isEqual(*above)) ||
+                      (above != numbers.begin() && isEqual(*(above - 1)));
+           });
+}
+
+bool Evaluator::matches(const ValueList& list, const RE2& pattern)
+{
+    if (list.hasNamedIds())
+        return matches({spelled(list).values}, pattern);
+    return list.hasStrings() && anyPair(list, list, [&](std::size_t i, std::size_t) {
+               m_progress.throwIfCancelled();
+               return RE2::PartialMatch(list.string(i), pattern);
+           });
+}
+
+/// The length of the longest list that is taken item by item; nothing if none is.
+std::optional<std::size_t> Evaluator::itemCountIn(const Expression& node) const
+{
+    if (node.op == Op::ColumnName)
+        return m_cells[node.column].value_or(Values()).size;
+    std::optional<std::size_t> longest;
+    if (node.takesWholeLists())
+        return longest;
+    for (const Expression& operand : node.operands)
+        longest = std::max(longest, itemCountIn(operand));
+    return longest;
+}
+
+bool Evaluator::holdsItemByItem(const Expression& node, bool forAll)
+{
+    const std::size_t count = itemCountIn(node).value_or(1);
+    bool result = forAll;
+    for (std::size_t i = 0; i < count && result == forAll; ++i) {
+        countStep();
+        m_item = i;
+        result = holds(node);
+    }
+    m_item.reset();
+    return result;
 }
 
 } // namespace tensorscope

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/data/numbers.h"
+#include "model/data/number.h"
+#include "model/data/record_set.h"
 #include "model/data/row_set.h"
 
-#include <vector>
+#include <absl/container/flat_hash_set.h>
 
 namespace re2 {
 class RE2;
@@ -11,30 +12,55 @@ class RE2;
 
 namespace tensorscope {
 
+/// The values of a long list after "in".
+struct ConstantSet {
+    std::vector<Number> numbers; ///< Sorted.
+    absl::flat_hash_set<std::string> strings;
+};
+
+/// What a call of finding() asks for.
+struct FindingQuery {
+    std::string id;
+    std::vector<std::string> columns;
+    std::string among; ///< A filter for the records to check; empty for all.
+};
+
 /// A node of a parsed filter.
 struct Expression {
     // clang-format off
     enum class Op : std::uint8_t {
         NumberLiteral, StringLiteral, ColumnName, RowNumber, FileName, InFinding, InRecords,
-        Negate, Add, Subtract, Multiply, Divide, Modulo, Size, IsNan, IsInf, // Item by item.
-        Equal, Less, LessOrEqual, Greater, GreaterOrEqual, In, Matches, Not, And, Or,
-        Index, Length, Min, Max, Sum, Mean, DTypeName, Missing, Any, All, // Of a whole list.
+        Negate, Add, Subtract, Multiply, Divide, Modulo, Size, IsNan, IsInf,
+        Equal, Less, LessOrEqual, Greater, GreaterOrEqual, In, InSet, Matches, Not, And, Or,
+        Index, Length, Min, Max, Sum, Mean, DTypeName, Missing, Any, All,
     };
     // clang-format on
 
     Op op = Op::NumberLiteral;
+    std::size_t position = 0; ///< In the filter's text.
     std::vector<Expression> operands;
-
     Number number = 0;
-    double nearestDouble = 0; ///< Rounded once from the text, not again from `number`.
-    std::string text;         ///< A string, a column's name or a finding's id.
-    std::size_t column = 0;   ///< Position among the filter's columns.
+    std::string text;                     ///< A string, or a column's name.
+    std::size_t column = 0;               ///< Position among the filter's columns.
+    std::shared_ptr<const IdNames> names; ///< Of a column's ids.
     std::shared_ptr<const re2::RE2> pattern;
-    RowSet records; ///< Of a finding, or listed after "row() in".
+    std::shared_ptr<const ConstantSet> constants;
+    std::shared_ptr<const FindingQuery> finding;
+    std::optional<RowSet> records; ///< Of a finding, or listed after "row() in".
 
-    bool isComparison() const { return op >= Op::Equal && op <= Op::In; }
-    bool isLogical() const { return op >= Op::Not && op <= Op::Or; }
-    bool takesWholeLists() const { return op >= Op::Index; }
+    bool isOneOf(std::initializer_list<Op> ops) const { return std::ranges::find(ops, op) != ops.end(); }
+    /// Of its first operand with each of the others.
+    bool isComparison() const
+    {
+        return isOneOf({Op::Equal, Op::Less, Op::LessOrEqual, Op::Greater, Op::GreaterOrEqual, Op::In});
+    }
+    bool isLogical() const { return isOneOf({Op::Not, Op::And, Op::Or}); }
+    /// Such a node is the same at every position of any() and all().
+    bool takesWholeLists() const
+    {
+        return isOneOf(
+            {Op::Index, Op::Length, Op::Min, Op::Max, Op::Sum, Op::Mean, Op::DTypeName, Op::Missing, Op::Any, Op::All});
+    }
 };
 
 } // namespace tensorscope

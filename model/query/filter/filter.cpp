@@ -2,7 +2,8 @@
 
 #include "model/data/record_view.h"
 #include "model/data/text.h"
-#include "model/query/filter/evaluator.h"
+#include "model/query/filter/filter_types.h"
+#include "model/query/filter/row_sieve.h"
 
 namespace tensorscope {
 namespace {
@@ -13,17 +14,11 @@ bool containsOp(const Expression& node, Expression::Op op)
            std::ranges::any_of(node.operands, [op](const Expression& operand) { return containsOp(operand, op); });
 }
 
-void bindFindings(Expression& node, const std::vector<Finding>& findings)
+void forEachNode(Expression& node, const std::function<void(Expression&)>& visit)
 {
     for (Expression& operand : node.operands)
-        bindFindings(operand, findings);
-    if (node.op != Expression::Op::InFinding)
-        return;
-    node.records = {};
-    for (const Finding& finding : findings) {
-        if (finding.id == node.text && (node.operands.empty() || node.operands.front().text == finding.column))
-            node.records.add(finding.records);
-    }
+        forEachNode(operand, visit);
+    visit(node);
 }
 
 class FilteredRecordSet final : public RecordView {
@@ -36,7 +31,7 @@ public:
     {
         std::atomic<std::uint64_t> hits = 0;
         const auto workOnHits = [&](const Batch& batch) {
-            const std::vector<Row> rows = m_filter.select(batch, info().files);
+            const std::vector<Row> rows = m_filter.select(batch, progress, info().files);
             hits += rows.size();
             Batch asked = batch;
             request.columns.applyTo(asked);
@@ -72,9 +67,44 @@ bool Filter::usesFindings() const
     return containsOp(m_parsed.root, Expression::Op::InFinding);
 }
 
-void Filter::bind(const std::vector<Finding>& findings)
+Filter Filter::ofRecords(RowSet records)
 {
-    bindFindings(m_parsed.root, findings);
+    Filter filter("row() in ()");
+    filter.m_parsed.root.records = std::move(records);
+    return filter;
+}
+
+void Filter::requireTypes(const ColumnTypes& types) const
+{
+    requireFittingTypes(m_parsed.root, types);
+}
+
+bool Filter::fitsTypes(const ColumnTypes& types) const
+try {
+    requireTypes(types);
+    return true;
+} catch (const FilterError&) {
+    return false;
+}
+
+void Filter::bindNames(const ColumnHints& hints)
+{
+    forEachNode(m_parsed.root, [&hints](Expression& node) {
+        if (const auto hint = hints.find(node.text); node.op == Expression::Op::ColumnName && hint != hints.end())
+            node.names = hint->second.names;
+    });
+}
+
+void Filter::bindFindings(const std::function<RowSet(const FindingQuery&)>& recordsOf)
+{
+    forEachNode(m_parsed.root, [&recordsOf](Expression& node) {
+        try {
+            if (node.finding)
+                node.records = recordsOf(*node.finding);
+        } catch (const Error& error) {
+            throw FilterError(node.position, error.what());
+        }
+    });
 }
 
 bool Filter::usesNumbers() const
@@ -83,9 +113,9 @@ bool Filter::usesNumbers() const
            containsOp(m_parsed.root, Expression::Op::InRecords);
 }
 
-std::vector<Row> Filter::select(const Batch& batch, std::span<const RecordFile> files) const
+std::vector<Row> Filter::select(const Batch& batch, const Progress& progress, std::span<const RecordFile> files) const
 {
-    return evaluateFilter(m_parsed, batch, files);
+    return siftRows(m_parsed, batch, files, progress);
 }
 
 std::string pointAtError(std::string_view text, const FilterError& error)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/checks/finding.h"
+#include "model/analysis/records/column_profile.h"
 #include "model/data/record_set.h"
 #include "model/query/filter/parser.h"
 
@@ -11,19 +11,26 @@ class Filter {
 public:
     /// Throws FilterError.
     explicit Filter(std::string_view text);
+    static Filter ofRecords(RowSet records);
 
     const std::vector<std::string>& columns() const { return m_parsed.columns; }
     /// Throws FilterError, with the nearest name, for a column that is not among these.
     void requireColumnsAmong(const std::vector<std::string>& known) const;
 
+    /// Throws FilterError for a part that these types never allow.
+    void requireTypes(const ColumnTypes& types) const;
+    bool fitsTypes(const ColumnTypes& types) const;
+
+    /// Lets strings be compared with the columns whose ids have names.
+    void bindNames(const ColumnHints& hints);
+    /// Tells each finding() which records it stands for. An Error from `recordsOf` becomes a FilterError.
+    void bindFindings(const std::function<RowSet(const FindingQuery&)>& recordsOf);
     bool usesFindings() const;
-    /// Tells finding() which records it stands for.
-    void bind(const std::vector<Finding>& findings);
     /// Whether it depends on records' numbers.
     bool usesNumbers() const;
 
     /// The intact rows for which it holds.
-    std::vector<Row> select(const Batch& batch, std::span<const RecordFile> files = {}) const;
+    std::vector<Row> select(const Batch& batch, const Progress& progress, std::span<const RecordFile> files = {}) const;
 
 private:
     ParsedFilter m_parsed;

@@ -2,7 +2,8 @@
 
 #include "model/analysis/checks/finding.h"
 #include "model/data/notation.h"
-#include "model/query/filter/item_comparison.h"
+#include "model/data/text.h"
+#include "model/query/filter/value_list.h"
 
 #include <cmath>
 
@@ -20,11 +21,11 @@ std::string subjectOf(const std::string& column, Measure measure)
 /// and the comparison chosen to keep the same values on each side.
 std::string boundOf(const std::string& subject, DType dtype, Number edge, bool isLower, bool includesEdge)
 {
-    const Number nearest = isInteger(dtype) ? std::round(edge) : roundedToType(edge, static_cast<double>(edge), dtype);
+    const Number nearest = isInteger(dtype) ? edge.round() : roundedToType(edge, dtype);
     const bool includes = nearest == edge ? includesEdge : (nearest > edge) == isLower;
-    const bool fitsType = isFloat(dtype) && std::abs(nearest) <= std::numeric_limits<float>::max();
-    const std::string number = isInteger(dtype) ? fmt::format("{:.0f}", nearest + 0)
-                                                : notation::numberText(nearest, fitsType ? dtype : DType::Float64);
+    const bool fitsType = isFloat(dtype) && nearest.abs() <= std::numeric_limits<float>::max();
+    const std::string number =
+        isInteger(dtype) ? wholeText(nearest) : notation::numberText(nearest, fitsType ? dtype : DType::Float64);
     return fmt::format("{} {}{} {}", subject, isLower ? '>' : '<', includes ? "=" : "", number);
 }
 
@@ -32,7 +33,7 @@ std::string filterForCommonValue(const ColumnKey& column, Measure measure, const
 {
     const std::string subject = subjectOf(column.name, measure);
     if (measure != Measure::Values || column.dtype != DType::String)
-        return fmt::format("{} == {:.0f}", subject, value.number);
+        return fmt::format("{} == {}", subject, wholeText(value.number));
     if (value.size == value.text.size())
         return fmt::format("{} == {}", subject, filterString(value.text));
     // Only the start of a long value is kept, so this is what can be said of it.
@@ -67,10 +68,10 @@ std::string filterForItem(const std::string& column, Values values, std::size_t 
     if (values.dtype == DType::String)
         return fmt::format("{} == {}", name, filterString(values.strings()[index]));
     const Number value = numberAt(values, index);
-    if (std::isinf(value))
+    if (value.isInfinite())
         return fmt::format("any(isinf({0}) and {0} {1} 0)", name, value > 0 ? '>' : '<');
-    return std::isnan(value) ? fmt::format("isnan({})", name)
-                             : fmt::format("{} == {}", name, notation::numberText(value, values.dtype));
+    return value.isNan() ? fmt::format("isnan({})", name)
+                         : fmt::format("{} == {}", name, notation::numberText(value, values.dtype));
 }
 
 std::string filterForCommonValues(const ColumnKey& column, Measure measure, std::span<const CommonValue> values)
@@ -108,15 +109,6 @@ std::vector<RecordRange> rangesOf(std::vector<RecordNumber> numbers)
         ranges.back().end = number + 1;
     }
     return ranges;
-}
-
-std::string bothFilters(const std::string& first, const std::string& second)
-{
-    const auto enclosed = [](const std::string& filter) {
-        return filter.find("or") == std::string::npos && filter.find("||") == std::string::npos ? filter
-                                                                                                : "(" + filter + ")";
-    };
-    return first.empty() || second.empty() ? first + second : enclosed(first) + " and " + enclosed(second);
 }
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/analysis/records/record_statistics.h"
 #include "model/data/row_set.h"
 
@@ -16,8 +17,5 @@ std::string filterForCommonValues(const ColumnKey& column, Measure measure, std:
 std::string filterForRecords(std::span<const RecordRange> ranges);
 /// Numbers in any order, as the fewest ranges.
 std::vector<RecordRange> rangesOf(std::vector<RecordNumber> numbers);
-
-/// Either may be empty.
-std::string bothFilters(const std::string& first, const std::string& second);
 
 } // namespace tensorscope

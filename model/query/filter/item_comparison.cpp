@@ -1,6 +1,6 @@
 #include "model/query/filter/item_comparison.h"
 
-#include "model/data/small_float.h"
+#include "model/query/filter/value_list.h"
 
 #include <cmath>
 
@@ -15,7 +15,7 @@ template <typename T>
 Number nearestPast(Number bound, bool mayEqual, int direction)
 {
     if constexpr (std::is_integral_v<T>) {
-        const Number whole = direction > 0 ? std::ceil(bound) : std::floor(bound);
+        const Number whole = direction > 0 ? bound.ceil() : bound.floor();
         return whole == bound && !mayEqual ? whole + direction : whole;
     } else {
         const auto near = static_cast<T>(bound);
@@ -63,35 +63,24 @@ std::optional<std::size_t> soleComparedColumn(const Expression& node)
     return column && std::all_of(node.operands.begin() + 1, node.operands.end(), fits) ? column : std::nullopt;
 }
 
-Mask testItems(const Expression& node, Values values)
+Mask testItems(const Expression& node, Values values, const Progress& progress)
 {
     const std::span others = std::span(node.operands).subspan(1);
-    Mask marks = node.isLogical() ? testItems(node.operands.front(), values) : Mask(values.size);
+    Mask marks = node.isLogical() ? testItems(node.operands.front(), values, progress) : Mask(values.size);
     if (node.op == Op::Not)
         combineMasks(marks, marks, [](std::uint8_t mark, std::uint8_t) { return mark ^ 1; });
     for (const Expression& other : others) {
+        progress.throwIfCancelled();
         if (node.op == Op::And) {
-            combineMasks(marks, testItems(other, values), std::bit_and());
+            combineMasks(marks, testItems(other, values, progress), std::bit_and());
         } else if (node.op == Op::Or) {
-            combineMasks(marks, testItems(other, values), std::bit_or());
+            combineMasks(marks, testItems(other, values, progress), std::bit_or());
         } else if (isNumeric(values.dtype)) {
-            const Number bound = roundedToType(other.number, other.nearestDouble, values.dtype);
+            const Number bound = roundedToType(other.number, values.dtype);
             withWorkingType(values.dtype, [&]<typename T>(T) { markPassing<T>(node.op, bound, values, marks.data()); });
         }
     }
     return marks;
-}
-
-Number roundedToType(Number number, double nearestDouble, DType dtype)
-{
-    if (!isFloat(dtype))
-        return number;
-    double nearest = nearestDouble;
-    if (dtype == DType::Float32)
-        nearest = static_cast<float>(nearestDouble);
-    else if (dtype != DType::Float64)
-        nearest = smallFloatValue(dtype, smallFloatBits(dtype, nearestDouble));
-    return std::isfinite(nearest) ? nearest : number;
 }
 
 } // namespace tensorscope

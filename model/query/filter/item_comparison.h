@@ -27,9 +27,6 @@ void combineMasks(Mask& mask, const Mask& other, Combine combine)
 std::optional<std::size_t> soleComparedColumn(const Expression& node);
 
 /// Whether each item by itself satisfies such a node.
-Mask testItems(const Expression& node, Values values);
-
-/// The value of `dtype` that a number stands for when it is compared with a column of that type.
-Number roundedToType(Number number, double nearestDouble, DType dtype);
+Mask testItems(const Expression& node, Values values, const Progress& progress);
 
 } // namespace tensorscope

@@ -4,9 +4,10 @@
 #include "model/data/text.h"
 #include "model/io/wire.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <re2/re2.h>
 
-#include <charconv>
 #include <cmath>
 
 namespace tensorscope {
@@ -37,17 +38,68 @@ constexpr auto filterFunctions = std::to_array<Operator>({
     {"finding", Op::InFinding},
 });
 
+/// It takes the position of its last operand.
 template <typename... Operands>
 Expression nodeOf(Op op, Operands... operands)
 {
     Expression node{.op = op};
     (node.operands.push_back(std::move(operands)), ...);
+    node.position = node.operands.back().position;
     return node;
+}
+
+bool isLiteral(const Expression& node)
+{
+    return node.isOneOf({Op::NumberLiteral, Op::StringLiteral});
+}
+
+bool isRecordNumber(const Expression& node)
+{
+    return node.op == Op::NumberLiteral && node.number.isInteger() && node.number >= 0 && node.number < 0x1p40;
+}
+
+/// A list after "in" may have thousands of values, as when it names a selection of scattered rows.
+Expression withListAsSet(Expression node)
+{
+    constexpr std::size_t longestComparedInTurn = 8;
+    const std::span listed = std::span(node.operands).subspan(1);
+    if (node.operands.front().op == Op::RowNumber && std::ranges::all_of(listed, isRecordNumber)) {
+        RowSet records;
+        for (const Expression& each : listed)
+            records.add(static_cast<RecordNumber>(each.number));
+        return {.op = Op::InRecords, .position = node.position, .records = records};
+    }
+    if (listed.size() <= longestComparedInTurn || !std::ranges::all_of(listed, isLiteral))
+        return node;
+    const auto constants = std::make_shared<ConstantSet>();
+    for (const Expression& each : listed) {
+        if (each.op == Op::NumberLiteral)
+            constants->numbers.push_back(each.number);
+        else
+            constants->strings.insert(each.text);
+    }
+    std::ranges::sort(constants->numbers, std::less());
+    node.operands.resize(1);
+    node.op = Op::InSet;
+    node.constants = constants;
+    return node;
+}
+
+Number numberOf(const Token& token)
+{
+    static const RE2 whole(R"((\d{1,37})(?:\.0*)?)");
+    std::string digits;
+    if (absl::int128 integer; RE2::FullMatch(token.text, whole, &digits) && absl::SimpleAtoi(digits, &integer))
+        return integer;
+    double real = 0;
+    if (!absl::SimpleAtod(token.text, &real) || std::isinf(real))
+        throw FilterError(token.position, "this number is out of range");
+    return real;
 }
 
 class Parser {
 public:
-    explicit Parser(std::string_view text) : m_tokens(tokenise(text)) {}
+    explicit Parser(std::string_view text) : m_text(text), m_tokens(tokenise(text)) {}
 
     ParsedFilter parse()
     {
@@ -164,18 +216,7 @@ private:
                 expect(")");
             node.operands.push_back(nested(&Parser::sum));
         }
-        // A selection of scattered rows is written this way, and may list thousands.
-        const std::span listed = std::span(node.operands).subspan(1);
-        const auto isRecordNumber = [](const Expression& each) {
-            return each.op == Op::NumberLiteral && each.number >= 0 && each.number < 0x1p40L &&
-                   each.number == std::floor(each.number);
-        };
-        if (node.operands.front().op != Op::RowNumber || !std::ranges::all_of(listed, isRecordNumber))
-            return node;
-        Expression set{.op = Op::InRecords};
-        for (const Expression& each : listed)
-            set.records.add(static_cast<RecordNumber>(each.number));
-        return set;
+        return withListAsSet(std::move(node));
     }
 
     Expression match(Expression left)
@@ -198,7 +239,7 @@ private:
         Expression operand = nested(&Parser::signedValue);
         if (operand.op != Op::NumberLiteral)
             return nodeOf(Op::Negate, std::move(operand));
-        return {.number = -operand.number, .nearestDouble = -operand.nearestDouble};
+        return {.position = operand.position, .number = -operand.number};
     }
 
     Expression indexed()
@@ -225,23 +266,12 @@ private:
             fail("a value or a name is expected here");
         ++m_position;
         if (token.type == Token::Type::Numeral)
-            return numeral(token);
+            return {.position = token.position, .number = numberOf(token)};
         if (token.type == Token::Type::Text)
-            return {.op = Op::StringLiteral, .text = token.text};
+            return {.op = Op::StringLiteral, .position = token.position, .text = token.text};
         if (isWord && (token.text == "true" || token.text == "false"))
-            return numeral({.text = token.text == "true" ? "1" : "0"});
+            return {.position = token.position, .number = token.text == "true" ? 1 : 0};
         return isWord && take("(") ? call(token) : column(token);
-    }
-
-    static Expression numeral(const Token& token)
-    {
-        Expression node;
-        const char* const end = token.text.data() + token.text.size();
-        if (std::from_chars(token.text.data(), end, node.number).ec != std::errc())
-            throw FilterError(token.position, "this number is out of range");
-        node.nearestDouble = static_cast<double>(node.number);
-        std::from_chars(token.text.data(), end, node.nearestDouble);
-        return node;
     }
 
     Expression column(const Token& token)
@@ -252,7 +282,30 @@ private:
             m_result.columns.push_back(token.text);
             m_result.columnPositions.push_back(token.position);
         }
-        return {.op = Op::ColumnName, .text = token.text, .column = known};
+        return {.op = Op::ColumnName, .position = token.position, .text = token.text, .column = known};
+    }
+
+    FindingQuery findingArguments(const Token& name)
+    {
+        FindingQuery query{.id = expectString()};
+        // A misspelt id would match nothing, so that "not finding(...)" would keep the very records it is to drop.
+        if (std::ranges::count(recordChecks, query.id) == 0)
+            throw FilterError(name.position,
+                              fmt::format("there is no check \"{}\".{}", query.id,
+                                          suggestNearest(query.id, {recordChecks.begin(), recordChecks.end()})));
+        while (query.among.empty() && take(",")) {
+            const auto endsArgument = [](const Token& token) {
+                return token.type == Token::Type::Symbol && (token.text == "," || token.text == ")");
+            };
+            if (next().type == Token::Type::Text && endsArgument(m_tokens[m_position + 1])) {
+                query.columns.push_back(expectString());
+                continue;
+            }
+            const std::size_t start = next().position;
+            nested(&Parser::disjunction);
+            query.among = m_text.substr(start, next().position - start);
+        }
+        return query;
     }
 
     Expression call(const Token& name)
@@ -261,16 +314,9 @@ private:
         if (function == filterFunctions.end())
             throw FilterError(name.position, fmt::format("there is no function \"{}\".{}", name.text,
                                                          suggestNearest(name.text, filterFunctionNames())));
-        Expression node{.op = function->op};
+        Expression node{.op = function->op, .position = name.position};
         if (node.op == Op::InFinding) {
-            node.text = expectString();
-            // A misspelt id would match nothing, so that "not finding(...)" would keep the very records it is to drop.
-            if (std::ranges::count(recordChecks, node.text) == 0)
-                throw FilterError(name.position,
-                                  fmt::format("there is no check \"{}\".{}", node.text,
-                                              suggestNearest(node.text, {recordChecks.begin(), recordChecks.end()})));
-            if (take(","))
-                node.operands.push_back({.op = Op::StringLiteral, .text = expectString()});
+            node.finding = std::make_shared<FindingQuery>(findingArguments(name));
         } else if (node.op != Op::RowNumber && node.op != Op::FileName) {
             node.operands.push_back(nested(&Parser::disjunction));
         }
@@ -280,6 +326,7 @@ private:
         return node;
     }
 
+    std::string_view m_text;
     std::vector<Token> m_tokens;
     std::size_t m_position = 0;
     int m_depth = 0;

@@ -341,3 +341,4 @@ TENSORSCOPE_TEST(FilterTest)
 } // namespace tensorscope::test
 
 #include "filter_test.moc"
+#include "model/analysis/records/decoding_guesses.h"

@@ -4,8 +4,7 @@
 
 namespace tensorscope {
 
-/// Reads a label_map.pbtxt, a vocab.json, a tokenizer.json or a text file with one name a line, counted from 0.
-/// Throws Error.
+/// Reads a label map, JSON or a text file with one name a line. Content decides which, not the suffix. Throws Error.
 std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use);
 
 } // namespace tensorscope

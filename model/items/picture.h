@@ -6,8 +6,6 @@
 
 namespace tensorscope {
 
-inline constexpr std::int64_t maxPicturePixels = 256'000'000;
-
 /// A picture as a model gets it: pixels in stored order, whatever its EXIF data says.
 struct Picture {
     QImage image;      ///< Null if it cannot be decoded.

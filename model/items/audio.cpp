@@ -1,4 +1,4 @@
-#include "model/analysis/content/audio.h"
+#include "model/items/audio.h"
 
 #include <sndfile.h>
 

@@ -1,6 +1,7 @@
-#include "model/analysis/content/picture.h"
+#include "model/items/picture.h"
 
 #include "model/analysis/content/content_kind.h"
+#include "model/analysis/content/picture_trial.h"
 #include "model/data/numbers.h"
 
 #include <QBuffer>
@@ -12,31 +13,6 @@
 
 namespace tensorscope {
 namespace {
-
-/// Walks the segments up to the scan, so that the end of an embedded thumbnail is not taken for the picture's own.
-bool jpegEnds(std::string_view bytes)
-{
-    std::size_t offset = 2;
-    while (offset + 4 <= bytes.size() && bytes[offset] == '\xff' && bytes[offset + 1] != '\xda')
-        offset += bytes[offset + 1] == '\xff' ? 1 : 2 + __builtin_bswap16(load<std::uint16_t>(&bytes[offset + 2]));
-    const std::size_t end = bytes.rfind("\xff\xd9");
-    return end != std::string_view::npos && end >= offset;
-}
-
-/// Qt's decoders fill in what is missing and say nothing, where TensorFlow's fail.
-bool endsWhole(std::string_view bytes)
-{
-    const std::string_view format = mediaContent(bytes).name;
-    if (format == "JPEG")
-        return jpegEnds(bytes);
-    if (format == "PNG")
-        return bytes.rfind("IEND\xae\x42\x60\x82") != std::string_view::npos;
-    if (format == "GIF")
-        return bytes[bytes.find_last_not_of('\0')] == ';';
-    if (format == "WebP")
-        return load<std::uint32_t>(&bytes[4]) <= bytes.size() - 8;
-    return format != "BMP" || load<std::uint32_t>(&bytes[2]) <= bytes.size();
-}
 
 QSize reducedTo(QSize size, QSize bounds)
 {
@@ -57,19 +33,19 @@ Picture decodePicture(std::string_view bytes, QSize bounds)
     QImageReader reader(&device, QByteArray(content.extension.data(), std::ssize(content.extension)));
     reader.setAutoTransform(false);
 
-    Picture picture{.size = reader.size(), .isCutShort = !endsWhole(bytes)};
-    if (std::int64_t{picture.size.width()} * picture.size.height() > maxPicturePixels) {
-        picture.fault = fmt::format("it has {} x {} pixels, past the limit of 256 megapixels", picture.size.width(),
-                                    picture.size.height());
+    // Qt's decoders fill in what is missing and say nothing, where TensorFlow's fail.
+    const bool endsAsItShould = bytes.ends_with("\xff\xd9") || bytes.ends_with("IEND\xae\x42\x60\x82");
+    const PictureTrial trial = tryPicture(bytes, endsAsItShould ? TrialDepth::Header : TrialDepth::Pixels);
+    Picture picture{.size = reader.size(), .isCutShort = trial.outcome == PictureTrial::Outcome::CutShort};
+    if (trial.outcome != PictureTrial::Outcome::Decoded)
+        picture.fault = faultOf(trial, bytes);
+    if (trial.outcome == PictureTrial::Outcome::TooLarge)
         return picture;
-    }
     picture.exifWouldTurnIt = reader.transformation() != QImageIOHandler::TransformationNone;
     if (picture.size.isValid() && reducedTo(picture.size, bounds) != picture.size)
         reader.setScaledSize(reducedTo(picture.size, bounds));
     picture.image = reader.read();
-    if (picture.isCutShort)
-        picture.fault = fmt::format("the {} is cut short", content.name);
-    else if (picture.image.isNull())
+    if (picture.image.isNull() && picture.fault.empty())
         picture.fault = fmt::format("the {} cannot be decoded", content.name);
     return picture;
 }

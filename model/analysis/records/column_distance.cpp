@@ -1,0 +1,184 @@
+#include "model/analysis/records/column_distance.h"
+
+#include "model/analysis/records/per_column.h"
+#include "model/analysis/summary/value_keys.h"
+
+namespace tensorscope {
+namespace {
+
+/// Gives a standard error of at most 0.003.
+constexpr std::size_t sampleSize = 32'768;
+
+double shareOf(std::uint64_t part, std::uint64_t whole)
+{
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// The share of all values up to a point that only moves up. Values count as evenly spread within a bucket.
+class RisingShare {
+public:
+    RisingShare(const NumberFigures& figures, std::uint64_t total)
+        : m_rest(figures.distribution), m_passed(figures.negativeInfinite), m_total(total)
+    {
+    }
+
+    double upTo(const Number& point)
+    {
+        for (; !m_rest.empty() && m_rest.front().high <= point; m_rest = m_rest.subspan(1))
+            m_passed += m_rest.front().count;
+        if (m_rest.empty() || m_rest.front().low >= point)
+            return shareOf(m_passed, m_total);
+        const Bucket<Number>& bucket = m_rest.front();
+        const double part = static_cast<double>(point - bucket.low) / static_cast<double>(bucket.high - bucket.low);
+        return shareOf(m_passed, m_total) + part * shareOf(bucket.count, m_total);
+    }
+
+private:
+    std::span<const Bucket<Number>> m_rest;
+    std::uint64_t m_passed;
+    std::uint64_t m_total;
+};
+
+struct KeyCounts {
+    absl::flat_hash_map<std::uint64_t, std::uint64_t> counts;
+    std::uint64_t total = 0;
+
+    void merge(const KeyCounts& other)
+    {
+        total += other.total;
+        for (const auto& [key, count] : other.counts)
+            counts[key] += count;
+    }
+};
+
+using Samples = std::map<std::string, std::vector<std::uint64_t>>;
+
+std::map<std::string, KeyCounts> countSampled(const RecordSet& records, const Samples& samples, Progress& progress)
+{
+    PerColumn<KeyCounts> columns([&samples](const ColumnKey& column) {
+        KeyCounts empty;
+        for (const std::uint64_t key : samples.at(column.name))
+            empty.counts.try_emplace(key);
+        return empty;
+    });
+    const auto count = [](const Column& column, KeyCounts& own) {
+        if (column.dtype() != DType::String)
+            return;
+        own.total += column.values().size;
+        for (const std::string_view string : column.values().strings()) {
+            if (const auto found = own.counts.find(keyOfString(string)); found != own.counts.end())
+                ++found->second;
+        }
+    };
+    std::vector<std::string> names;
+    for (const auto& [name, sample] : samples)
+        names.push_back(name);
+    const auto work = [&](const Batch& batch) {
+        columns.add(batch, count);
+        return InOrder();
+    };
+    records.scan({.columns = ColumnChoice::only(names), .ordered = false}, work, progress);
+
+    std::map<std::string, KeyCounts> all;
+    for (const std::string& name : names)
+        all[name] = columns.take({name, DType::String});
+    return all;
+}
+
+} // namespace
+
+double distanceOfNumbers(const Summary& a, const Summary& b)
+{
+    const NumberFigures& ofA = a.numbers.value();
+    const NumberFigures& ofB = b.numbers.value();
+    std::vector<Number> points = {-std::numeric_limits<double>::infinity()};
+    for (const NumberFigures* figures : {&ofA, &ofB}) {
+        const auto sorted = std::ssize(points);
+        for (const Bucket<Number>& bucket : figures->distribution) {
+            if (!bucket.isOneValue())
+                points.push_back(bucket.low);
+            points.push_back(bucket.high);
+        }
+        std::inplace_merge(points.begin(), points.begin() + sorted, points.end());
+    }
+    RisingShare inA(ofA, a.values);
+    RisingShare inB(ofB, b.values);
+    double largest = std::abs(shareOf(ofA.nan, a.values) - shareOf(ofB.nan, b.values)); // NaN comes after infinity.
+    for (const Number& point : points)
+        largest = std::max(largest, std::abs(inA.upTo(point) - inB.upTo(point)));
+    return largest;
+}
+
+double distanceOfStrings(const Summary& a, const Summary& b)
+{
+    if (a.values == 0 || b.values == 0)
+        return a.values == b.values ? 0 : 1;
+    // In whole numbers, since the order of a hash table would show in the last digit of a rounded sum.
+    const auto& inB = b.counts.value().distribution;
+    Number shared = 0;
+    for (const auto& [key, count] : a.counts.value().distribution) {
+        if (const auto found = inB.find(key); found != inB.end())
+            shared = shared + std::min(Number(count) * b.values, Number(found->second) * a.values);
+    }
+    const Number whole = Number(a.values) * b.values;
+    return static_cast<double>((whole - shared) / whole);
+}
+
+void StringSample::add(const Column& column, std::span<const RecordOrigin> records)
+{
+    std::vector<Draw> draws;
+    const std::uint64_t highest = m_highestLot;
+    for (std::size_t cell = 0; cell < column.cellCount(); ++cell) {
+        std::uint64_t place = scrambled(records[column.rowOf(cell)].number + 1);
+        for (const std::string_view string : column.values(cell).strings()) {
+            if (const std::uint64_t lot = scrambled(place++); lot <= highest)
+                draws.push_back({lot, keyOfString(string)});
+        }
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_draws.insert(m_draws.end(), draws.begin(), draws.end());
+    if (m_draws.size() >= 2 * sampleSize) {
+        keepLowest(m_draws);
+        m_highestLot = m_draws.back().lot;
+    }
+}
+
+std::vector<std::uint64_t> StringSample::keys() const
+{
+    std::vector<Draw> draws = m_draws;
+    keepLowest(draws);
+    std::ranges::sort(draws);
+    std::vector<std::uint64_t> all;
+    std::ranges::transform(draws, std::back_inserter(all), &Draw::key);
+    return all;
+}
+
+void StringSample::keepLowest(std::vector<Draw>& draws)
+{
+    if (draws.size() < sampleSize)
+        return;
+    std::ranges::nth_element(draws, draws.begin() + sampleSize - 1);
+    draws.resize(sampleSize);
+}
+
+/// The shares that two sides have in common sum to the mean, over A's strings, of min(1, share in B / share in A).
+std::map<std::string, double> distancesOfSampledStrings(const RecordSet& a, const RecordSet& b,
+                                                        const Samples& samplesOfA, Progress& progress)
+{
+    if (samplesOfA.empty())
+        return {};
+    const std::map<std::string, KeyCounts> countsOfA = countSampled(a, samplesOfA, progress);
+    const std::map<std::string, KeyCounts> countsOfB = countSampled(b, samplesOfA, progress);
+    std::map<std::string, double> distances;
+    for (const auto& [name, keys] : samplesOfA) {
+        const KeyCounts& inA = countsOfA.at(name);
+        const KeyCounts& inB = countsOfB.at(name);
+        double shared = 0;
+        for (const std::uint64_t key : keys)
+            shared += std::min(1.0, shareOf(inB.counts.at(key), inB.total) / shareOf(inA.counts.at(key), inA.total));
+        distances[name] = keys.empty() ? 1 : 1 - shared / static_cast<double>(keys.size());
+    }
+    return distances;
+}
+
+} // namespace tensorscope

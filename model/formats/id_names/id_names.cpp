@@ -1,0 +1,124 @@
+#include "model/formats/id_names/id_names.h"
+
+#include "model/formats/id_names/name_lines.h"
+#include "model/formats/messages/text_message.h"
+#include "model/io/error.h"
+#include "model/io/text_file.h"
+#include "proto/label_map.pb.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <re2/re2.h>
+
+namespace tensorscope {
+namespace {
+
+void readLabelMap(const Path& path, IdNames& ids)
+{
+    object_detection::protos::StringIntLabelMap map;
+    readTextMessage(path, map);
+    for (const auto& item : map.item())
+        ids.names[item.id()] = item.has_display_name() ? item.display_name() : item.name();
+}
+
+/// A name, [token, score], [synset, name] or {"name": ...}.
+std::string nameIn(const SortedJson& value)
+{
+    if (value.is_object())
+        return value.at("name").get<std::string>();
+    if (!value.is_array())
+        return value.get<std::string>();
+    return (value.size() == 2 && value[1].is_string() ? value[1] : value.at(0)).get<std::string>();
+}
+
+/// {name: id}, {id: name}, or a list whose items may state their ids.
+void addJsonNames(const SortedJson& names, IdNames& ids)
+{
+    std::int64_t position = 0;
+    for (const auto& [key, value] : names.items()) {
+        std::int64_t id = position++;
+        if (names.is_object() && (value.is_number() || !absl::SimpleAtoi(key, &id))) {
+            ids.names[wholeNumber(value)] = key;
+            continue;
+        }
+        ids.names[value.is_object() && value.contains("id") ? wholeNumber(value["id"]) : id] = nameIn(value);
+    }
+}
+
+void readJsonNames(const Path& path, const std::string& text, IdNames& ids)
+try {
+    const SortedJson json = parseJson<SortedJson>(text);
+    const auto has = [&json](const char* key) {
+        return json.is_object() && json.contains(key) && json[key].is_structured();
+    };
+    if (has("model")) {
+        addJsonNames(json["model"].at("vocab"), ids);
+        for (const SortedJson& added : json.value("added_tokens", SortedJson()))
+            ids.names[wholeNumber(added.at("id"))] = added.at("content").get<std::string>();
+        return;
+    }
+    for (const char* key : {"id2label", "categories"}) { // A model's config.json, and COCO's annotations.
+        if (has(key))
+            return addJsonNames(json[key], ids);
+    }
+    addJsonNames(json, ids);
+} catch (const SortedJson::exception& error) {
+    throw Error("{}: is not a vocab.json, a tokenizer.json or JSON that pairs names with ids: {}", path.string(),
+                reasonOf(error));
+}
+
+/// Files that look like lists of names, and would give wrong ones.
+void refuseOtherKinds(const Path& path, std::string_view start)
+{
+    const auto kinds = std::to_array<std::pair<const char*, std::string_view>>({
+        {R"(^\x0a[\x03-\x7f]\x0a[\x01-\x7f].{1,127}\x15)",
+         "a SentencePiece model, which is not read yet. Use the .vocab file or the tokenizer.json beside it"},
+        {R"(^#version: 0\.\d)", "a list of merges, not of tokens. Use the vocab.json or the tokenizer.json beside it"},
+        {R"(^IQ== 0\s|^AA== 0\s)", "a tiktoken file, which is not read. Use the model's tokenizer.json"},
+        {R"(^\s*(\{\s*(\d+\s*:|')|\[\s*'))", "Python, not JSON. Write it with json.dump"},
+        {R"((?m)^names:\s*(\[|-\s))", "YAML, which is not read. Save its names one to a line"},
+    });
+    RE2::Options options(RE2::Latin1);
+    options.set_dot_nl(true);
+    for (const auto& [pattern, explanation] : kinds) {
+        if (RE2::PartialMatch(start, RE2(pattern, options)))
+            throw Error("{}: is {}.", path.string(), explanation);
+    }
+}
+
+IdNames::Spelling spellingOf(const IdNames& ids)
+{
+    const auto anyStartsWith = [&ids](std::string_view mark) {
+        return std::ranges::any_of(
+            ids.names, [mark](const auto& entry) { return entry.second.starts_with(mark) && entry.second != mark; });
+    };
+    if (anyStartsWith("▁"))
+        return IdNames::Spelling::MarkedSpaces;
+    return anyStartsWith("Ġ") ? IdNames::Spelling::Bytes : IdNames::Spelling::Words;
+}
+
+} // namespace
+
+std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use)
+{
+    static const RE2 labelMap(R"(^(\s*#.*\n)*\s*item\s*:?\s*[{<])");
+    static const RE2 json(R"(^\s*(\{\s*"[^\n]*"\s*:|\[\s*(["\[{][^\n]*["\]},]|\{)\s*(\n|$)))");
+    refuseOtherKinds(path, File(path).read(0, KiB).view());
+    const std::string text = readText(path);
+    refuseOtherKinds(path, std::string_view(text).substr(0, KiB));
+
+    auto ids = std::make_shared<IdNames>(IdNames{.use = use});
+    const std::string suffix = absl::AsciiStrToLower(path.extension().string());
+    if (suffix == ".pbtxt" || RE2::PartialMatch(text, labelMap))
+        readLabelMap(path, *ids);
+    else if (suffix == ".json" || RE2::PartialMatch(text, json))
+        readJsonNames(path, text, *ids);
+    else
+        readNameLines(path, text, *ids);
+    if (ids->names.empty())
+        throw Error("{}: holds no names.", path.string());
+    ids->spelling = spellingOf(*ids);
+    return ids;
+}
+
+} // namespace tensorscope

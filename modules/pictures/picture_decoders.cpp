@@ -1,0 +1,261 @@
+#include "modules/pictures/picture_decoders.h"
+
+// jpeglib.h needs this first.
+#include <cstdio>
+
+#include <gif_lib.h>
+#include <jerror.h>
+#include <jpeglib.h>
+#include <png.h>
+#include <tiffio.h>
+#include <webp/decode.h>
+
+#include <algorithm>
+#include <csetjmp>
+#include <memory>
+#include <vector>
+
+namespace tensorscope {
+namespace {
+
+using Outcome = PictureTrial::Outcome;
+
+/// The bytes that a library reads through a callback.
+struct Input {
+    std::string_view bytes;
+    std::size_t position = 0;
+    bool hasRunOut = false;
+
+    std::size_t read(void* out, std::size_t count)
+    {
+        const std::size_t copied = position < bytes.size() ? bytes.copy(static_cast<char*>(out), count, position) : 0;
+        position += copied;
+        hasRunOut |= copied < count;
+        return copied;
+    }
+    Outcome failure() const { return hasRunOut ? Outcome::CutShort : Outcome::Undecodable; }
+};
+
+/// Whether to go on to the pixels. If not, the outcome is set.
+bool takeSize(PictureTrial& trial, std::int64_t width, std::int64_t height, TrialDepth depth)
+{
+    trial = {Outcome::Decoded, width, height};
+    if (trial.isTooLarge())
+        trial.outcome = Outcome::TooLarge;
+    return trial.outcome == Outcome::Decoded && depth == TrialDepth::Pixels;
+}
+
+struct JpegErrors : jpeg_error_mgr {
+    std::jmp_buf escape;
+    bool hasRunOut = false;
+};
+
+// libjpeg and libpng report errors by longjmp, so the functions that they jump out of own nothing.
+
+bool decodeJpeg(jpeg_decompress_struct& decoder, JpegErrors& errors, std::string_view bytes, TrialDepth depth,
+                PictureTrial& trial)
+{
+    if (setjmp(errors.escape) != 0)
+        return false;
+    jpeg_create_decompress(&decoder);
+    jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    jpeg_read_header(&decoder, TRUE);
+    if (!takeSize(trial, decoder.image_width, decoder.image_height, depth))
+        return true;
+    // Every coefficient is still read, but few are turned into pixels.
+    decoder.scale_denom = 8;
+    if (decoder.jpeg_color_space == JCS_YCbCr)
+        decoder.out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(&decoder);
+    JSAMPARRAY row = decoder.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&decoder), JPOOL_IMAGE,
+                                               decoder.output_width * decoder.output_components, 1);
+    while (decoder.output_scanline < decoder.output_height)
+        jpeg_read_scanlines(&decoder, row, 1);
+    jpeg_finish_decompress(&decoder);
+    return true;
+}
+
+PictureTrial tryJpeg(std::string_view bytes, TrialDepth depth)
+{
+    JpegErrors errors;
+    jpeg_decompress_struct decoder = {};
+    decoder.err = jpeg_std_error(&errors);
+    errors.error_exit = [](j_common_ptr failed) { std::longjmp(static_cast<JpegErrors*>(failed->err)->escape, 1); };
+    errors.emit_message = [](j_common_ptr warned, int /*level*/) {
+        if (warned->err->msg_code != JWRN_JPEG_EOF)
+            return;
+        static_cast<JpegErrors*>(warned->err)->hasRunOut = true;
+        warned->err->error_exit(warned);
+    };
+    PictureTrial trial;
+    if (!decodeJpeg(decoder, errors, bytes, depth, trial))
+        trial.outcome = errors.hasRunOut ? Outcome::CutShort : Outcome::Undecodable;
+    jpeg_destroy_decompress(&decoder);
+    return trial;
+}
+
+bool decodePng(png_structp decoder, png_infop info, TrialDepth depth, PictureTrial& trial)
+{
+    if (setjmp(png_jmpbuf(decoder)) != 0)
+        return false;
+    png_read_info(decoder, info);
+    if (!takeSize(trial, png_get_image_width(decoder, info), png_get_image_height(decoder, info), depth))
+        return true;
+    const int passes = png_set_interlace_handling(decoder);
+    png_start_read_image(decoder);
+    for (std::int64_t row = 0; row < passes * trial.height; ++row)
+        png_read_row(decoder, nullptr, nullptr);
+    png_read_end(decoder, nullptr);
+    return true;
+}
+
+PictureTrial tryPng(std::string_view bytes, TrialDepth depth)
+{
+    const auto fail = [](png_structp failed, png_const_charp) { png_longjmp(failed, 1); };
+    png_structp decoder =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, [](png_structp, png_const_charp) {});
+    png_infop info = png_create_info_struct(decoder);
+    Input input{bytes};
+    png_set_read_fn(decoder, &input, [](png_structp reader, png_bytep out, std::size_t count) {
+        if (static_cast<Input*>(png_get_io_ptr(reader))->read(out, count) < count)
+            png_longjmp(reader, 1);
+    });
+    PictureTrial trial;
+    if (!info || !decodePng(decoder, info, depth, trial))
+        trial.outcome = input.failure();
+    png_destroy_read_struct(&decoder, &info, nullptr);
+    return trial;
+}
+
+bool decodeGifFrame(GifFileType* file)
+{
+    if (DGifGetImageDesc(file) != GIF_OK || std::int64_t{file->Image.Width} * file->Image.Height > maxPicturePixels)
+        return false;
+    std::vector<GifPixelType> line(file->Image.Width);
+    for (int row = 0; row < file->Image.Height; ++row) {
+        if (DGifGetLine(file, line.data(), file->Image.Width) != GIF_OK)
+            return false;
+    }
+    return true;
+}
+
+bool skipGifExtension(GifFileType* file)
+{
+    int code = 0;
+    GifByteType* block = nullptr;
+    int result = DGifGetExtension(file, &code, &block);
+    while (result == GIF_OK && block)
+        result = DGifGetExtensionNext(file, &block);
+    return result == GIF_OK;
+}
+
+bool decodeGifFrames(GifFileType* file)
+{
+    for (GifRecordType type = UNDEFINED_RECORD_TYPE; DGifGetRecordType(file, &type) == GIF_OK;) {
+        if (type == TERMINATE_RECORD_TYPE)
+            return file->ImageCount > 0;
+        if (!(type == IMAGE_DESC_RECORD_TYPE ? decodeGifFrame(file) : skipGifExtension(file)))
+            return false;
+    }
+    return false;
+}
+
+PictureTrial tryGif(std::string_view bytes, TrialDepth depth)
+{
+    Input input{bytes};
+    const auto read = [](GifFileType* file, GifByteType* out, int count) {
+        return static_cast<int>(static_cast<Input*>(file->UserData)->read(out, count));
+    };
+    int error = 0;
+    GifFileType* const file = DGifOpen(&input, read, &error);
+    if (!file)
+        return {input.failure()};
+    PictureTrial trial;
+    if (takeSize(trial, file->SWidth, file->SHeight, depth) && !decodeGifFrames(file))
+        trial.outcome = input.failure();
+    DGifCloseFile(file, &error);
+    return trial;
+}
+
+PictureTrial tryWebp(std::string_view bytes, TrialDepth depth)
+{
+    const auto* const data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    WebPDecoderConfig config;
+    WebPInitDecoderConfig(&config);
+    PictureTrial trial;
+    VP8StatusCode status = WebPGetFeatures(data, bytes.size(), &config.input);
+    if (status == VP8_STATUS_OK && takeSize(trial, config.input.width, config.input.height, depth) &&
+        !config.input.has_animation) {
+        config.options.use_scaling = config.options.scaled_width = config.options.scaled_height = 1;
+        status = WebPDecode(data, bytes.size(), &config);
+        WebPFreeDecBuffer(&config.output);
+    }
+    if (status != VP8_STATUS_OK)
+        trial.outcome = status == VP8_STATUS_NOT_ENOUGH_DATA ? Outcome::CutShort : Outcome::Undecodable;
+    return trial;
+}
+
+TIFF* openTiff(Input& input)
+{
+    const auto read = [](thandle_t self, void* out, tmsize_t count) {
+        return static_cast<tmsize_t>(static_cast<Input*>(self)->read(out, count));
+    };
+    const auto seek = [](thandle_t self, toff_t offset, int whence) -> toff_t {
+        Input& own = *static_cast<Input*>(self);
+        if (whence != SEEK_SET)
+            offset += whence == SEEK_CUR ? own.position : own.bytes.size();
+        own.position = offset;
+        return offset;
+    };
+    const auto size = [](thandle_t self) -> toff_t { return static_cast<Input*>(self)->bytes.size(); };
+    const auto staySilent = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   &TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), staySilent, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), staySilent, nullptr);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 4 * maxPicturePixels);
+    return TIFFClientOpenExt(
+        "picture", "rm", &input, read, read, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr, options.get());
+}
+
+bool decodeTiffPieces(TIFF* file)
+{
+    const bool isTiled = TIFFIsTiled(file) != 0;
+    const tmsize_t size = isTiled ? TIFFTileSize(file) : TIFFStripSize(file);
+    if (size <= 0 || size > 4 * maxPicturePixels)
+        return false;
+    const auto piece = std::make_unique_for_overwrite<char[]>(size);
+    const std::uint32_t count = isTiled ? TIFFNumberOfTiles(file) : TIFFNumberOfStrips(file);
+    const auto decode = isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        if (decode(file, i, piece.get(), size) < 0)
+            return false;
+    }
+    return true;
+}
+
+PictureTrial tryTiff(std::string_view bytes, TrialDepth depth)
+{
+    Input input{bytes};
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(openTiff(input), &TIFFClose);
+    if (!file)
+        return {input.failure()};
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    TIFFGetField(file.get(), TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(file.get(), TIFFTAG_IMAGELENGTH, &height);
+    PictureTrial trial;
+    if (takeSize(trial, width, height, depth) && !decodeTiffPieces(file.get()))
+        trial.outcome = input.failure();
+    return trial;
+}
+
+} // namespace
+
+extern "C" [[gnu::visibility("default")]] const void* tensorscopeModuleTable()
+{
+    static constexpr PictureDecoders decoders{tryJpeg, tryPng, tryGif, tryWebp, tryTiff};
+    return &decoders;
+}
+
+} // namespace tensorscope
