@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/error_text.h"
 #include "model/data/text.h"
 
 #include <CLI/CLI.hpp>
@@ -41,9 +42,9 @@ NameFile parseNameFile(const std::string& text, IdNames::Use use)
 {
     // Both a column's name and a path may hold "=".
     std::size_t equals = text.find('=');
-    for (std::size_t at = equals; at != std::string::npos && !isFile(text.substr(equals + 1));
+    for (std::size_t at = equals; at != std::string::npos && !Survey(Progress()).isFile(text.substr(equals + 1));
          at = text.find('=', at + 1))
-        equals = isFile(text.substr(at + 1)) ? at : equals;
+        equals = Survey(Progress()).isFile(text.substr(at + 1)) ? at : equals;
     if (equals == std::string::npos)
         throw Error("\"{}\" has no \"=\". Write COLUMN=FILE.", text);
     return {text.substr(0, equals), text.substr(equals + 1), use};
@@ -234,6 +235,8 @@ std::variant<Arguments, ExitStatus> parseArguments(int argc, char** argv)
     } catch (const CLI::Success& success) {
         app.exit(success);
         return ExitStatus::Fine;
+    } catch (const Error& error) {
+        fmt::print(stderr, "tscope: {}\nSee tscope --help.\n", errorText(error));
     } catch (const std::runtime_error& error) {
         fmt::print(stderr, "tscope: {}\nSee tscope --help.\n", printable(error.what()));
     }

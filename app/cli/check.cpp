@@ -54,7 +54,8 @@ ExitStatus checkAllSteps(Invocation& invocation)
     for (std::size_t i = 0; i < run.saves.size(); ++i) {
         const Save& save = run.saves[i];
         const SaveHealth& own = health.saves[i];
-        const Json place = {{"checkpoint", nameText(save.name)}, {run.hasSteps ? "step" : "save_number", save.step}};
+        const Json place = {{"checkpoint", nameText(save.name)},
+                            {run.hasSteps ? "step" : "save_number", save.step ? Json(*save.step) : Json()}};
         saves.push_back(place);
         saves.back()["non_finite"] = own.nonFinite;
         for (const TensorId id : own.worse)
@@ -66,11 +67,11 @@ ExitStatus checkAllSteps(Invocation& invocation)
         }
         std::ranges::copy(own.report.problems, std::back_inserter(all.problems));
         if (!invocation.arguments.json) {
-            invocation.terminal.printLine(fmt::format("{} {} ({}): {}", run.axisName(), save.step, save.name,
-                                                      !save.tensors ? "cannot be read"
-                                                      : own.nonFinite == 0
-                                                          ? "all finite"
-                                                          : counted(own.nonFinite, "non-finite value")));
+            invocation.terminal.printLine(
+                fmt::format("{}: {}", run.placeOf(save),
+                            !save.tensors || (own.nonFinite == 0 && !own.report.problems.empty()) ? "cannot be read"
+                            : own.nonFinite == 0                                                  ? "all finite"
+                                                 : counted(own.nonFinite, "non-finite value")));
         }
     }
     if (invocation.arguments.json) {
@@ -94,8 +95,9 @@ ExitStatus runCheck(Invocation& invocation)
     const Arguments& arguments = invocation.arguments;
     if (arguments.allSteps)
         return checkAllSteps(invocation);
-    const auto schema =
-        arguments.schema.empty() ? nullptr : std::make_shared<ParserSchema>(ParserSchema::read(arguments.schema));
+    const auto schema = arguments.schema.empty()
+                            ? nullptr
+                            : std::make_shared<ParserSchema>(ParserSchema::read(arguments.schema, invocation.progress));
     const DataSet data = invocation.openSelected();
     CheckReport report;
     if (const auto* records = std::get_if<RecordSetPtr>(&data)) {

@@ -11,7 +11,7 @@ ExitStatus runCount(Invocation& invocation)
                                                 : checkAllRecords(**records, invocation.progress);
     } else {
         const TensorSetInfo& tensors = std::get<TensorSetPtr>(data)->info();
-        report = {.intact = tensors.tensors.size(), .problems = tensors.problems};
+        report = {.intact = tensors.tensors.size(), .problems = evidentProblems(*std::get<TensorSetPtr>(data))};
     }
     // A damaged record has a number too, so the count is the number after the last.
     invocation.terminal.printLine(std::to_string(report.intact + report.damaged));

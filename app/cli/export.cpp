@@ -20,6 +20,10 @@ ExitStatus runExport(Invocation& invocation)
         invocation.terminal.tell((report.isWritten ? "left out: " : "") + problem.text());
     for (const std::string& note : report.notes)
         invocation.terminal.tell(note);
+    if (report.defusedCells > 0)
+        invocation.terminal.tell(
+            fmt::format("{} that a spreadsheet would run as a formula gained a leading '. --raw-text turns that off.",
+                        counted(report.defusedCells, "cell")));
     if (report.isWritten)
         return ExitStatus::Fine;
     invocation.terminal.tell(

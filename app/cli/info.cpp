@@ -40,7 +40,7 @@ ExitStatus runInfo(Invocation& invocation)
         problems = (*records)->buildIndex(invocation.progress).problems;
         json = describeRecords(**records);
     } else {
-        problems = std::get<TensorSetPtr>(data)->info().problems;
+        problems = evidentProblems(*std::get<TensorSetPtr>(data));
         json = describeTensors(std::get<TensorSetPtr>(data)->info());
     }
     for (const Source& child : source.children)

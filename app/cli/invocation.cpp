@@ -12,7 +12,9 @@ Source Invocation::find(const std::vector<std::string>& paths, const std::string
 DataSet Invocation::open(const Source& source) const
 {
     const ExportRequest& given = arguments.request;
-    DataSet data = source.open(given.as);
+    DataSet data = source.open(given.as, progress);
+    for (const std::string& warning : source.warnings)
+        terminal.tell("warning: " + warning);
     if (std::holds_alternative<RecordSetPtr>(data) && given.tensors != TensorSelection())
         throw Error(
             "{}: holds records. --tensor, --exclude, --slice and the options that change tensors are for checkpoints.",
@@ -49,8 +51,9 @@ bool Invocation::selectsAllRecords() const
     return arguments.request.records == RecordSelection();
 }
 
-ExitStatus Invocation::report(const std::vector<Problem>& problems) const
+ExitStatus Invocation::report(std::vector<Problem> problems) const
 {
+    dropRepeats(problems);
     for (const Problem& problem : problems)
         terminal.tell(problem.text());
     return problems.empty() ? ExitStatus::Fine : ExitStatus::Faulty;

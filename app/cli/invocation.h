@@ -48,7 +48,7 @@ public:
     bool selectsAllRecords() const;
 
     /// Names each problem on standard error.
-    ExitStatus report(const std::vector<Problem>& problems) const;
+    ExitStatus report(std::vector<Problem> problems) const;
 
     const Arguments& arguments;
     Terminal& terminal;

@@ -39,7 +39,7 @@ ExitStatus listTensors(Invocation& invocation, const TensorSet& tensors)
         invocation.terminal.print({{"tensors", std::move(list)}});
     else
         table.print(invocation.terminal);
-    return invocation.report(tensors.info().problems);
+    return invocation.report(evidentProblems(tensors));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app/cli/run.h"
 
 #include "app/cli/arguments.h"
+#include "app/cli/error_text.h"
 #include "model/data/text.h"
 #include "model/io/process.h"
 
@@ -17,13 +18,14 @@ ExitStatus runCommand(const Arguments& arguments, Progress& progress)
         return status;
     } catch (const FilterError& error) {
         terminal.tellLines(pointAtError(arguments.request.records.where, error));
-    } catch (const ChoiceNeeded& error) {
-        terminal.tellLines(error.what());
+
     } catch (const Damage& damage) {
         terminal.tell(damage.what());
         return ExitStatus::Faulty;
+    } catch (const Error& error) {
+        terminal.tellLines(errorText(error));
     } catch (const std::bad_alloc&) {
-        terminal.tell("There is not enough memory for this. Select less, with --columns, --rows or --tensor.");
+        terminal.tellLines(errorText(Error({ErrorCode::OutOfMemory}, "There is not enough memory for this.")));
     } catch (const Cancelled&) {
         if (!progress.isCancelled())
             return ExitStatus::Fine; // A closed pipe.

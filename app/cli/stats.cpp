@@ -59,7 +59,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
         {"tensor", "dtype", "shape", ">min", ">max", ">mean", ">std", ">NaN", ">inf", ">distinct", "distribution"});
     // One tensor at a time, since the JSON of 100,000 would take far more memory than their figures.
     Terminal& terminal = invocation.terminal;
-    terminal.write(invocation.arguments.json ? R"({"tensors":[)" : "");
+    terminal.put(invocation.arguments.json ? R"({"tensors":[)" : "");
     for (TensorId id = 0; id < all.size(); ++id) {
         const TensorInfo& tensor = tensors.tensor(id);
         const std::optional<Problem>& problem = all[id].problem;
@@ -71,7 +71,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
                 json["damaged"] = true;
             else
                 addSummaryJson(all[id].summary, json);
-            terminal.write((id > 0 ? "," : "") + notation::dump(json));
+            terminal.put((id > 0 ? "," : "") + notation::dump(json));
         } else {
             std::vector<std::string> row = {tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape)};
             addFigures(row, all[id].summary, nullptr);
@@ -80,7 +80,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
         }
     }
     if (invocation.arguments.json)
-        terminal.write("]}\n");
+        terminal.put("]}\n");
     else
         table.print(terminal);
     return invocation.report(problems);

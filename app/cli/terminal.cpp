@@ -20,6 +20,21 @@ Terminal::~Terminal()
 
 void Terminal::write(std::string_view bytes)
 {
+    put(bytes);
+    if (m_isPipeClosed)
+        throw Cancelled();
+}
+
+void Terminal::send(std::string_view bytes)
+try {
+    if (!m_isPipeClosed)
+        m_output.write(bytes);
+} catch (const Cancelled&) {
+    m_isPipeClosed = true;
+}
+
+void Terminal::put(std::string_view bytes)
+{
     if (m_pending.size() + bytes.size() < 64 * KiB) {
         m_pending += bytes;
         return;
@@ -27,18 +42,18 @@ void Terminal::write(std::string_view bytes)
     flush();
     const std::scoped_lock lock(m_mutex);
     eraseBar();
-    m_output.write(bytes);
+    send(bytes);
     m_isLineOpen = !bytes.ends_with('\n');
 }
 
 void Terminal::printLine(std::string_view text)
 {
-    write(printable(text) + '\n');
+    put(printable(text) + '\n');
 }
 
 void Terminal::print(const Json& json)
 {
-    write(notation::dump(json) + '\n');
+    put(notation::dump(json) + '\n');
 }
 
 void Terminal::flush()
@@ -46,7 +61,7 @@ void Terminal::flush()
     const std::scoped_lock lock(m_mutex);
     eraseBar();
     m_isLineOpen = m_pending.empty() ? m_isLineOpen : !m_pending.ends_with('\n');
-    m_output.write(std::exchange(m_pending, {}));
+    send(std::exchange(m_pending, {}));
 }
 
 void Terminal::tell(std::string_view message)
@@ -79,8 +94,9 @@ void Terminal::drawBar(const Progress& progress, const std::stop_token& stop)
 
 void Terminal::eraseBar()
 {
-    if (std::exchange(m_isBarShown, false))
+    if (m_isBarShown)
         std::fputs("\r\033[K", stderr);
+    m_isBarShown = false;
 }
 
 } // namespace tensorscope::cli

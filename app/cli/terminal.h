@@ -16,8 +16,10 @@ public:
     explicit Terminal(const Progress& progress);
     ~Terminal() override;
 
-    /// Bytes that are already safe to print.
+    /// Bytes that are already safe to print. Throws Cancelled once the pipe has closed, which ends a stream of them.
     void write(std::string_view bytes) override;
+    /// The same for a verdict, whose status must still be given.
+    void put(std::string_view bytes);
     void printLine(std::string_view text);
     void print(const Json& json);
     void flush();
@@ -30,6 +32,7 @@ public:
 private:
     void drawBar(const Progress& progress, const std::stop_token& stop);
     void eraseBar();
+    void send(std::string_view bytes);
 
     FileSink m_output = FileSink::standardOutput();
     std::string m_pending;
@@ -37,6 +40,7 @@ private:
     std::condition_variable_any m_wake;
     bool m_isBarShown = false;
     bool m_isLineOpen = false;
+    bool m_isPipeClosed = false;
     std::jthread m_barThread;
 };
 

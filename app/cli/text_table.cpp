@@ -22,7 +22,7 @@ void TextTable::add(std::vector<std::string> cells)
     m_rows.push_back(std::move(cells));
 }
 
-void TextTable::print(Sink& sink) const
+void TextTable::print(Terminal& terminal) const
 {
     constexpr std::size_t widest = 100; // One very long name should not push every row aside.
     std::vector<std::size_t> widths(m_alignsRight.size());
@@ -36,7 +36,7 @@ void TextTable::print(Sink& sink) const
             line += m_alignsRight[i] ? fmt::format("{:>{}}  ", row[i], widths[i])
                                      : fmt::format("{:<{}}  ", row[i], widths[i]);
         line.resize(line.find_last_not_of(' ') + 1);
-        sink.write(line + '\n');
+        terminal.put(line + '\n');
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/io/sink.h"
+#include "app/cli/terminal.h"
 
 #include <vector>
 
@@ -13,7 +13,7 @@ public:
     explicit TextTable(const std::vector<std::string>& headings);
 
     void add(std::vector<std::string> cells);
-    void print(Sink& sink) const;
+    void print(Terminal& terminal) const;
 
 private:
     std::vector<bool> m_alignsRight;

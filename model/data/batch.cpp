@@ -1,6 +1,6 @@
 #include "model/data/batch.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 #include <numeric>
 

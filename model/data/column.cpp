@@ -7,7 +7,7 @@ namespace tensorscope {
 
 void refuseColumn(std::string_view name)
 {
-    throw Error("The column \"{}\" is past the limit of {} different columns. Choose some with --columns.",
+    throw Error({ErrorCode::TooManyColumns}, "The column \"{}\" is past the limit of {} different columns.",
                 printable(name, 200), grouped(maxColumns));
 }
 

@@ -19,18 +19,21 @@ Decoding Decoding::parse(std::string_view text)
         return decoding;
     std::string wrapper;
     if (!RE2::FullMatch(text, R"((?s)(.+)=(zlib:|)(\w+)(\[.*\]|))", &decoding.column, &wrapper, &type, &sizes))
-        throw Error("--decode {}: write COLUMN=tensor, or a dtype and a shape such as 'COLUMN=uint8[28,28,1]'.", text);
+        throw Error(about(std::string(text), ErrorCode::BadDecoding),
+                    "write COLUMN=tensor, or a dtype and a shape such as 'COLUMN=uint8[28,28,1]'.");
     decoding.isDeflated = !wrapper.empty();
     decoding.dtype = dtypeNamed(type);
-    if (!decoding.dtype || !isNumeric(*decoding.dtype))
-        throw Error("--decode {}: \"{}\" is not a numeric dtype such as uint8 or float32.", text, type);
+    if (!decoding.dtype || !isNumeric(*decoding.dtype) || !isTensorFlowType(*decoding.dtype))
+        throw Error(about(std::string(text), ErrorCode::BadDecoding),
+                    "\"{}\" is not a numeric dtype such as uint8 or float32.", type);
     const std::string list = sizes.empty() ? "-1" : sizes.substr(1, sizes.size() - 2);
     for (const absl::string_view part : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
         std::int64_t number = 0;
         decoding.shape.push_back(absl::SimpleAtoi(part, &number) ? Size(number)
                                                                  : Size(std::string(absl::StripAsciiWhitespace(part))));
         if (number < -1 || std::ranges::count(decoding.shape, Size(-1)) > 1)
-            throw Error("--decode {}: only one size may be -1, and no other negative.", text);
+            throw Error(about(std::string(text), ErrorCode::BadDecoding),
+                        "only one size may be -1, and no other negative.");
     }
     return decoding;
 }

@@ -23,14 +23,14 @@ public:
                 tensor.placeInModel.clear();
             }
             tensor.shape = derivation.shape();
-            if (isNumeric(tensor.dtype))
+            if (isNumeric(tensor.dtype) && tensor.items() != m_source->tensor(derivation.source).items())
                 tensor.bytes = tensor.items() * widthOf(tensor.dtype);
         }
     }
 
     const TensorSetInfo& info() const override { return m_info; }
 
-    Array read(TensorId id, const Box& box) const override
+    Array read(TensorId id, const Box& box, const Progress& progress) const override
     {
         const Derivation& derivation = m_derivations[id];
         Box inSource = derivation.box;
@@ -39,7 +39,7 @@ public:
             if (const std::size_t own = derivation.axes[axis]; own != Derivation::newAxis)
                 inSource[order.emplace_back(own)] = inSource[own].narrowed(box[axis]);
         }
-        Array array = m_source->read(derivation.source, inSource);
+        Array array = m_source->read(derivation.source, inSource, progress);
         if (!std::ranges::is_sorted(order)) {
             for (std::size_t axis = 0; axis < inSource.size(); ++axis) {
                 if (std::ranges::count(order, axis) == 0)
@@ -55,13 +55,18 @@ public:
     {
         return m_source->verify(m_derivations[id].source, progress);
     }
+    std::optional<Problem> evidentProblem(TensorId id) const override
+    {
+        return m_source->evidentProblem(m_derivations[id].source);
+    }
+
     std::optional<std::uint32_t> checksumOfValues(TensorId id) const override
     {
         return isUnchanged(id) ? m_source->checksumOfValues(m_derivations[id].source) : std::nullopt;
     }
-    std::optional<OpaqueBytes> opaqueBytes(TensorId id) const override
+    std::optional<OpaqueBytes> opaqueBytes(TensorId id, const Progress& progress) const override
     {
-        return isUnchanged(id) ? m_source->opaqueBytes(m_derivations[id].source) : std::nullopt;
+        return isUnchanged(id) ? m_source->opaqueBytes(m_derivations[id].source, progress) : std::nullopt;
     }
     std::uint64_t chunkBytes(TensorId id) const override
     {
@@ -94,10 +99,10 @@ public:
 
     const TensorSetInfo& info() const override { return m_info; }
 
-    Array read(TensorId /*id*/, const Box& box) const override
+    Array read(TensorId /*id*/, const Box& box, const Progress& progress) const override
     {
-        const Array a = m_a->read(m_inA, box);
-        const Array b = m_b->read(m_inB, box);
+        const Array a = m_a->read(m_inA, box, progress);
+        const Array b = m_b->read(m_inB, box, progress);
         Buffer items(a.values.size * sizeof(double));
         auto* out = reinterpret_cast<double*>(items.data());
         if (isFloat(a.dtype()) && isFloat(b.dtype())) {

@@ -42,6 +42,8 @@ constexpr auto dtypeTable = std::to_array<DTypeTraits>({
     {DType::Float8E5M2Fnuz, "float8_e5m2fnuz", Kind::Float, 1},
     {DType::Int4, "int4", Kind::Signed, 1},
     {DType::UInt4, "uint4", Kind::Unsigned, 1},
+    {DType::Float8E8M0Fnu, "float8_e8m0fnu", Kind::Float, 1},
+    {DType::Float4E2M1Fn, "float4_e2m1fn", Kind::Float, 1},
 });
 
 } // namespace
@@ -54,7 +56,10 @@ std::span<const DTypeTraits> knownDTypes()
 const DTypeTraits& traitsOf(DType dtype)
 {
     const auto number = static_cast<std::uint32_t>(dtype);
-    return dtypeTable[number < dtypeTable.size() ? number : 0];
+    if (number <= static_cast<std::uint32_t>(DType::UInt4)) [[likely]]
+        return dtypeTable[number];
+    const auto* own = std::ranges::find(dtypeTable, dtype, &DTypeTraits::dtype);
+    return own == dtypeTable.end() ? dtypeTable.front() : *own;
 }
 
 std::string dtypeName(DType dtype)

@@ -41,6 +41,9 @@ enum class DType : std::int32_t {
     Float8E5M2Fnuz,
     Int4,
     UInt4,
+    // TensorFlow has no numbers for these.
+    Float8E8M0Fnu = 1000,
+    Float4E2M1Fn,
 };
 
 enum class Kind : std::uint8_t { Bool, Signed, Unsigned, Float, Complex, String, Opaque };
@@ -55,6 +58,10 @@ struct DTypeTraits {
 
 std::span<const DTypeTraits> knownDTypes();
 const DTypeTraits& traitsOf(DType dtype);
+inline bool isTensorFlowType(DType dtype)
+{
+    return dtype < DType::Float8E8M0Fnu;
+}
 std::string dtypeName(DType dtype);
 std::vector<std::string> dtypeNames();
 std::optional<DType> dtypeNamed(std::string_view name);

@@ -11,16 +11,15 @@ namespace {
 
 const std::array<float, 256>& float8Table(DType dtype)
 {
-    constexpr int first = static_cast<int>(DType::Float8E5M2);
     static const auto tables = [] {
-        std::array<std::array<float, 256>, 5> all{};
-        for (std::size_t type = 0; type < all.size(); ++type) {
-            for (std::uint32_t bits = 0; bits < 256; ++bits)
-                all[type][bits] = smallFloatValue(static_cast<DType>(first + type), bits);
+        std::map<DType, std::array<float, 256>> all;
+        for (const DTypeTraits& traits : knownDTypes()) {
+            for (std::uint32_t bits = 0; traits.kind == Kind::Float && traits.width == 1 && bits < 256; ++bits)
+                all[traits.dtype][bits] = smallFloatValue(traits.dtype, bits);
         }
         return all;
     }();
-    return tables[static_cast<int>(dtype) - first];
+    return tables.at(dtype);
 }
 
 template <typename Stored, typename T, typename Decode = std::identity>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/io/file.h"
+#include "model/io/error.h"
+#include "model/io/path.h"
 
 #include <optional>
 
@@ -17,8 +18,15 @@ struct Problem {
     std::optional<std::string> tensor;
     std::string message;
 
+    /// For a file that cannot be opened.
+    static Problem of(const Error& error, const Path& file);
+
+    bool operator==(const Problem&) const = default;
     /// One line with all of the above.
     std::string text() const;
 };
+
+/// Keeps the first of those that are equal, as the tensors of one missing file all have the same.
+void dropRepeats(std::vector<Problem>& problems);
 
 } // namespace tensorscope

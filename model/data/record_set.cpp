@@ -47,8 +47,9 @@ const IdNames* labelsOf(const ColumnHints& hints, std::string_view column)
 
 ScanReport checkAllRecords(const RecordSet& records, Progress& progress)
 {
-    return records.scan(
-        {.columns = ColumnChoice::only({}), .ordered = false}, [](const Batch&) { return InOrder(); }, progress);
+    const ScanRequest request{.columns = ColumnChoice::only({}), .ordered = false};
+    const ScanReport report = records.scan(request, [](const Batch&) { return InOrder(); }, progress);
+    return report.isProvisional ? checkAllRecords(records, progress) : report;
 }
 
 Record readRecord(const RecordSet& records, RecordNumber number, Progress& progress)

@@ -143,6 +143,8 @@ struct ScanReport {
     std::uint64_t intact = 0; ///< Records that were delivered whole.
     std::uint64_t damaged = 0;
     std::vector<Problem> problems;
+    /// It came upon damage that casts doubt on records which it had already delivered. Another scan leaves those out.
+    bool isProvisional = false;
 };
 
 /// What is left of the work on a batch once the batch is gone. These run one at a time, in the order of the batches.

@@ -9,7 +9,7 @@ namespace tensorscope {
 namespace {
 
 struct FloatFormat {
-    enum class Specials : std::uint8_t { Ieee, NanAtTop, NanAtNegativeZero };
+    enum class Specials : std::uint8_t { Ieee, NanAtTop, NanAtNegativeZero, None };
 
     int exponentBits;
     int mantissaBits;
@@ -35,6 +35,7 @@ FloatFormat formatOf(DType dtype)
     case DType::Float8E4M3Fnuz: return {4, 3, 8, NanAtNegativeZero};
     case DType::Float8E4M3B11Fnuz: return {4, 3, 11, NanAtNegativeZero};
     case DType::Float8E5M2Fnuz: return {5, 2, 16, NanAtNegativeZero};
+    case DType::Float4E2M1Fn: return {2, 1, 1, None};
     default: return {5, 10, 15, Ieee};
     }
 }
@@ -67,6 +68,8 @@ FloatFormat formatOf(DType dtype)
 float smallFloatValue(DType dtype, std::uint32_t bits)
 {
     using enum FloatFormat::Specials;
+    if (dtype == DType::Float8E8M0Fnu) // It has an exponent and nothing else.
+        return bits == 255 ? std::numeric_limits<float>::quiet_NaN() : std::ldexp(1.0F, static_cast<int>(bits) - 127);
     const FloatFormat format = formatOf(dtype);
     const std::uint32_t magnitude = bits & (format.signBit() - 1);
     const float sign = bits & format.signBit() ? -1.0F : 1.0F;

@@ -22,7 +22,7 @@ TensorPass::TensorPass(const TensorSet& tensors, TensorId id, Progress& progress
 Array TensorPass::read(std::uint64_t chunk)
 {
     m_progress.throwIfCancelled();
-    Array array = m_tensors.read(m_id, m_chunking.box(chunk));
+    Array array = m_tensors.read(m_id, m_chunking.box(chunk), m_progress);
     const std::string_view bytes = array.values.bytes();
     if (m_expected) {
         const std::uint64_t itemsAfter =
@@ -105,6 +105,7 @@ VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> i
         else
             report.intact.push_back(ids[i]);
     }
+    dropRepeats(report.problems);
     suspectMixedSaves(tensors.info(), ids.size(), report.problems);
     return report;
 }

@@ -1,5 +1,7 @@
 #include "model/data/tensor_set.h"
 
+#include "model/data/text.h"
+
 #include <numeric>
 
 namespace tensorscope {
@@ -16,7 +18,10 @@ public:
     }
 
     const TensorSetInfo& info() const override { return m_info; }
-    Array read(TensorId id, const Box& box) const override { return cutBox(m_arrays[id], box); }
+    Array read(TensorId id, const Box& box, const Progress& /*progress*/) const override
+    {
+        return cutBox(m_arrays[id], box);
+    }
     std::optional<Problem> verify(TensorId /*id*/, Progress& /*progress*/) const override { return std::nullopt; }
 
 private:
@@ -63,6 +68,25 @@ std::vector<TensorId> TensorSetInfo::allTensors() const
 TensorSetPtr tensorsInMemory(const std::vector<std::pair<std::string, Array>>& arrays)
 {
     return std::make_shared<MemoryTensorSet>(arrays);
+}
+
+std::vector<Problem> evidentProblems(const TensorSet& tensors)
+{
+    std::map<Path, std::pair<Problem, std::uint64_t>> byFile;
+    std::vector<Problem> problems = tensors.info().problems;
+    for (const TensorId id : tensors.info().allTensors()) {
+        const std::optional<Problem> problem = tensors.evidentProblem(id);
+        if (problem && problem->tensor)
+            ++byFile.try_emplace(problem->file, *problem, 0).first->second.second;
+    }
+    for (const auto& [file, first] : byFile) {
+        const auto& [problem, count] = first;
+        problems.push_back(problem);
+        if (count > 1)
+            problems.back().message += fmt::format(" ({} of this file {} lost too)", counted(count - 1, "more tensor"),
+                                                   count == 2 ? "is" : "are");
+    }
+    return problems;
 }
 
 } // namespace tensorscope

@@ -3,6 +3,7 @@
 #include "model/data/box.h"
 #include "model/data/json.h"
 #include "model/data/problem.h"
+#include "model/io/file.h"
 #include "model/io/progress.h"
 
 namespace tensorscope {
@@ -73,7 +74,9 @@ public:
     const TensorInfo& tensor(TensorId id) const { return info().tensors[id]; }
 
     /// Any box of a tensor, **not yet checked** against its checksum. Throws Damage if the bytes are not there.
-    virtual Array read(TensorId id, const Box& box) const = 0;
+    virtual Array read(TensorId id, const Box& box, const Progress& progress) const = 0;
+    /// What the index alone shows to be wrong with a tensor, such as that its file is missing or too short.
+    virtual std::optional<Problem> evidentProblem(TensorId /*id*/) const { return std::nullopt; }
 
     /// Checks all of a tensor, unless the answer is known already.
     virtual std::optional<Problem> verify(TensorId id, Progress& progress) const = 0;
@@ -86,13 +89,19 @@ public:
     virtual std::uint64_t chunkBytes(TensorId /*id*/) const { return 256 * KiB; }
 
     /// What it takes to copy a variant, which read() can only describe.
-    virtual std::optional<OpaqueBytes> opaqueBytes(TensorId /*id*/) const { return std::nullopt; }
+    virtual std::optional<OpaqueBytes> opaqueBytes(TensorId /*id*/, const Progress& /*progress*/) const
+    {
+        return std::nullopt;
+    }
 
     /// How the tensor is stored: file, offset, checksum, slices.
     virtual Json details(TensorId /*id*/) const { return Json::object(); }
 };
 
 using TensorSetPtr = std::shared_ptr<const TensorSet>;
+
+/// The set's own problems and the evident ones of its tensors, with one for each file. Nothing is read.
+std::vector<Problem> evidentProblems(const TensorSet& tensors);
 
 /// Arrays in memory as a set, which gives the cell of a record every view of a tensor. Their layouts must be plain.
 TensorSetPtr tensorsInMemory(const std::vector<std::pair<std::string, Array>>& arrays);

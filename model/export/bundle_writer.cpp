@@ -7,7 +7,7 @@
 #include "model/formats/checkpoint/object_keys.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/checksum.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "proto/checkpoint.pb.h"
 
 namespace tensorscope {
@@ -19,27 +19,36 @@ bool isObjectGraph(const TensorInfo& tensor)
            (tensor.name == objectGraphKey || tensor.originalName == objectGraphKey);
 }
 
+DType storedType(const TensorInfo& tensor, ExportJob& job)
+{
+    const DType own = job.dtypeFor(tensor);
+    if (isTensorFlowType(own))
+        return own;
+    job.note(fmt::format("\"{}\" is written as float32, since TensorFlow has no {}.", tensor.name, dtypeName(own)));
+    return DType::Float32;
+}
+
 /// Returns the masked checksum, or nothing if the tensor cannot be written.
 std::optional<std::uint32_t> writeValues(const TensorSet& tensors, TensorId id, Sink& data, ExportJob& job)
 {
     const TensorInfo& tensor = tensors.tensor(id);
     if (isNumeric(tensor.dtype)) {
         std::uint32_t crc = 0;
-        job.stream(tensors, id, job.dtypeFor(tensor), [&](const Array& chunk) {
+        job.stream(tensors, id, storedType(tensor, job), [&](const Array& chunk) {
             crc = crc32c(chunk.values.bytes(), crc);
             data.write(chunk.values.bytes());
         });
         return maskCrc(crc);
     }
     if (tensor.dtype == DType::String) {
-        Array strings = tensors.read(id, wholeBox(tensor.shape));
+        Array strings = tensors.read(id, wholeBox(tensor.shape), job.progress);
         if (isObjectGraph(tensor))
             strings = Array::ofStrings({trimObjectGraph(strings.values.strings().front(), tensors.info().tensors)}, {});
         const StoredStrings stored = encodeBundleStrings(strings.values);
         data.write(stored.bytes->view());
         return stored.maskedCrc;
     }
-    const std::optional<OpaqueBytes> opaque = tensors.opaqueBytes(id);
+    const std::optional<OpaqueBytes> opaque = tensors.opaqueBytes(id, job.progress);
     if (!opaque)
         return std::nullopt;
     data.write(opaque->bytes.view());
@@ -51,12 +60,12 @@ std::optional<std::uint32_t> writeValues(const TensorSet& tensors, TensorId id, 
 void writeBundle(const TensorSet& tensors, ExportJob& job)
 {
     const Path& prefix = job.options.output;
-    if (!prefix.has_filename() || isFolder(prefix))
+    if (!prefix.has_filename() || Survey(job.progress).isFolder(prefix))
         throw Error("{}: is a folder. Give a prefix inside it, such as {}.", prefix.string(),
                     (prefix / "model.ckpt").string());
     job.output->checkTarget(withSuffix(prefix, ".index"));
     FileSink data = job.output->create(bundleDataPath(prefix, 0, 1));
-    for (const Path& older : ShardStem{withSuffix(prefix, ".data-"), ""}.existingShards())
+    for (const Path& older : ShardStem{withSuffix(prefix, ".data-"), ""}.existingShards(job.progress))
         job.output->retire(older);
 
     tensorflow::BundleHeaderProto header;
@@ -76,9 +85,9 @@ void writeBundle(const TensorSet& tensors, ExportJob& job)
         }
         const std::string key = isObjectGraph(all[id]) ? std::string(objectGraphKey) : all[id].name;
         if (key.empty() || key.front() == '\0' || entries.contains(key))
-            throw Error("\"{}\" cannot be a key of this checkpoint. Give that tensor another name with --rename.", key);
+            throw Error({ErrorCode::RenameNeeded}, "\"{}\" cannot be a key of this checkpoint.", key);
         tensorflow::BundleEntryProto entry;
-        entry.set_dtype(static_cast<tensorflow::DataType>(job.dtypeFor(all[id])));
+        entry.set_dtype(static_cast<tensorflow::DataType>(storedType(all[id], job)));
         encodeShape(all[id].shape, *entry.mutable_shape());
         entry.set_offset(static_cast<std::int64_t>(data.size()));
         if (const std::optional<std::uint32_t> crc = writeValues(tensors, id, data, job)) {

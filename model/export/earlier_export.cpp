@@ -1,6 +1,6 @@
 #include "model/export/earlier_export.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
@@ -10,13 +10,13 @@ namespace {
 
 using CsvRow = std::vector<std::string>;
 
-void forEachCsvRow(const File& file, const std::function<void(const CsvRow&)>& visit)
+void forEachCsvRow(const File& file, const std::function<void(const CsvRow&)>& visit, const Progress& progress)
 {
     CsvRow row(1);
     bool isQuoted = false;
     char previous = '\0';
     for (std::uint64_t offset = 0; offset < file.size(); offset += MiB) {
-        const Buffer bytes = file.read(offset, MiB);
+        const Buffer bytes = file.read(offset, MiB, progress);
         for (const char byte : bytes.view()) {
             if (byte == '"') {
                 if (!isQuoted && previous == '"')
@@ -70,14 +70,12 @@ Path ShardStem::pathOf(std::uint32_t shard, std::uint32_t count) const
     return withSuffix(before, fmt::format("{:05}-of-{:05}{}", shard, count, after));
 }
 
-std::vector<Path> ShardStem::existingShards() const
+std::vector<Path> ShardStem::existingShards(const Progress& progress) const
 {
-    if (!isFolder(folderOf(before)))
-        return {};
     const RE2 pattern(RE2::QuoteMeta(before.filename().native()) + R"(\d{5}-of-\d{5})" + RE2::QuoteMeta(after),
                       RE2::Latin1);
     std::vector<Path> shards;
-    for (const Path& file : listFolder(folderOf(before)).files) {
+    for (const Path& file : Survey(progress).filesIn(folderOf(before))) {
         if (RE2::FullMatch(file.filename().native(), pattern))
             shards.push_back(before.parent_path() / file.filename());
     }
@@ -89,28 +87,32 @@ std::string fileNameStart(std::uint64_t record)
     return fmt::format("{:08}-", record);
 }
 
-std::vector<Path> filesListedByIndex(const Path& folder)
+std::vector<Path> filesListedByIndex(const Path& folder, const Progress& progress)
 {
-    if (!isFile(folder / folderIndexName))
+    Survey survey(progress);
+    if (!survey.isFile(folder / folderIndexName))
         return {};
     CsvRow header;
     std::vector<Path> files;
-    forEachCsvRow(File(folder / folderIndexName), [&](const CsvRow& row) {
-        std::uint64_t record = 0;
-        if (header.empty())
-            header = row;
-        if (row.size() != header.size() || !absl::SimpleAtoi(row.front(), &record))
-            return;
-        for (std::size_t column = 1; column < row.size(); ++column) {
-            if (isTextColumn(header[column], header))
-                continue;
-            for (const std::string& name : namesInCell(row[column])) {
-                const bool isOurs = name.starts_with(fileNameStart(record)) && name.find('/') == std::string::npos;
-                if (isOurs && isFile(folder / name))
-                    files.push_back(folder / name);
+    forEachCsvRow(
+        survey.open(folder / folderIndexName),
+        [&](const CsvRow& row) {
+            std::uint64_t record = 0;
+            if (header.empty())
+                header = row;
+            if (row.size() != header.size() || !absl::SimpleAtoi(row.front(), &record))
+                return;
+            for (std::size_t column = 1; column < row.size(); ++column) {
+                if (isTextColumn(header[column], header))
+                    continue;
+                for (const std::string& name : namesInCell(row[column])) {
+                    const bool isOurs = name.starts_with(fileNameStart(record)) && name.find('/') == std::string::npos;
+                    if (isOurs && survey.isFile(folder / name))
+                        files.push_back(folder / name);
+                }
             }
-        }
-    });
+        },
+        progress);
     return files;
 }
 

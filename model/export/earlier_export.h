@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/io/file.h"
+#include "model/io/survey.h"
 
 #include <vector>
 
@@ -16,7 +16,7 @@ struct ShardStem {
     static ShardStem ofRecordFile(const Path& output);
     Path pathOf(std::uint32_t shard, std::uint32_t count) const;
     /// The shards that are there, whatever their count.
-    std::vector<Path> existingShards() const;
+    std::vector<Path> existingShards(const Progress& progress) const;
 };
 
 inline constexpr std::string_view folderIndexName = "index.csv";
@@ -26,6 +26,6 @@ inline constexpr std::string_view textColumnMark = " (text)";
 /// How the name of each file of this record starts, in a folder of files.
 std::string fileNameStart(std::uint64_t record);
 /// The files in `folder` that its index lists.
-std::vector<Path> filesListedByIndex(const Path& folder);
+std::vector<Path> filesListedByIndex(const Path& folder, const Progress& progress);
 
 } // namespace tensorscope

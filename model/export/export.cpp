@@ -14,13 +14,13 @@ void requireFit(const ExportOptions& options, bool areRecords)
     if (!(areRecords ? traits.takesRecords : traits.takesTensors))
         throw Error("{} cannot be written as {}.", areRecords ? "Records" : "Tensors", traits.name);
     if (options.shards > 0 && options.format != ExportFormat::TfRecord && options.format != ExportFormat::TfRecordGzip)
-        throw Error("--shards is for TFRecord output.");
-    if (options.floatType && (areRecords || !isFloat(*options.floatType)))
-        throw Error("--dtype converts the floats of tensors, to a float type such as float16 or bfloat16.");
+        throw Error("Only TFRecord output can be divided into shards.");
+    if (options.floatType && (areRecords || !isFloat(*options.floatType) || !isTensorFlowType(*options.floatType)))
+        throw Error("Only the floats of tensors can be converted, to a float type such as float16 or bfloat16.");
     if (options.output == "-" && (traits.suffix.empty() || options.format == ExportFormat::Npz || options.shards > 0))
-        throw Error("This output cannot go to standard output. Give it a name with -o.");
+        throw Error({ErrorCode::OutputNeedsName}, "This output cannot go to standard output.");
     if (options.forTerminal && !traits.isText)
-        throw Error("{} is binary, and standard output is a terminal. Redirect it, or give a name with -o.",
+        throw Error({ErrorCode::OutputNeedsName}, "{} is binary, and standard output is a terminal. Redirect it.",
                     traits.name);
     if (options.output.empty())
         throw Error("The output needs a name.");
@@ -77,10 +77,7 @@ ExportReport runJob(const std::vector<Path>& inputs, const ExportOptions& option
     }
     progress.throwIfCancelled();
     output.commit();
-    if (job.defusedCells > 0)
-        job.note(
-            fmt::format("{} that a spreadsheet would run as a formula gained a leading '. --raw-text turns that off.",
-                        counted(job.defusedCells, "cell")));
+    job.report.defusedCells = job.defusedCells;
     job.report.isWritten = true;
     return std::move(job.report);
 }
@@ -88,16 +85,20 @@ ExportReport runJob(const std::vector<Path>& inputs, const ExportOptions& option
 } // namespace
 
 ExportReport exportRecords(const RecordSet& records, const ExportOptions& options, Progress& progress)
-{
+try {
     requireFit(options, true);
     return runJob(records.info().inputs(), options, progress, [&](ExportJob& job) {
         // What has gone to a pipe cannot be taken back.
-        if (options.output == "-" && !options.skipsDamaged)
+        const bool isCompressed = std::ranges::count(records.info().files, Codec::None, &RecordFile::codec) <
+                                  std::ssize(records.info().files);
+        if (!Output::isStaged(options.output) && (!options.skipsDamaged || isCompressed))
             job.accept(checkAllRecords(records, progress));
         writeRecords(records, job);
         if (job.report.count == 0)
             job.note("The selection holds no records.");
     });
+} catch (const ExportJob::Outdated&) {
+    return exportRecords(records, options, progress);
 }
 
 ExportReport exportTensors(const TensorSetPtr& tensors, const ExportOptions& options, Progress& progress)

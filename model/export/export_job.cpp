@@ -12,6 +12,8 @@ void ExportJob::accept(const ScanReport& scan)
     report.count = scan.intact;
     if (!scan.problems.empty() && !options.skipsDamaged)
         throw Refused();
+    if (scan.isProvisional)
+        throw Outdated();
 }
 
 void ExportJob::note(const std::string& text)
@@ -23,8 +25,10 @@ void ExportJob::note(const std::string& text)
 
 void ExportJob::leaveOut(const TensorInfo& tensor)
 {
-    note(fmt::format("\"{}\" is left out: {} cannot hold {}.", tensor.name, traitsOf(options.format).name,
-                     dtypeName(tensor.dtype)));
+    const std::string ofFormat =
+        fmt::format("{} cannot hold {}.", traitsOf(options.format).name, dtypeName(tensor.dtype));
+    note(
+        fmt::format("\"{}\" is left out: {}", tensor.name, tensor.unsupported.empty() ? ofFormat : tensor.unsupported));
     --report.count;
 }
 

@@ -13,6 +13,8 @@ namespace tensorscope {
 struct ExportJob {
     /// Unwinds an export that met damage which it may not skip.
     struct Refused : std::exception {};
+    /// Unwinds one that has to start again, since records that it has written have turned out to be in doubt.
+    struct Outdated : std::exception {};
 
     const ExportOptions& options;
     Progress& progress;

@@ -48,10 +48,10 @@ ExportFormat chooseFormat(const std::string& name, const Path& output)
     }
     if (name.empty() && output == "-")
         return ExportFormat::JsonLines;
-    throw Error("{}. Choose one with --format: {}.",
-                name.empty() ? fmt::format("{}: its suffix does not say which format to write", output.string())
-                             : fmt::format("There is no format \"{}\"", name),
-                fmt::join(names, ", "));
+    const ErrorFields fields{.code = ErrorCode::FormatNeeded, .choices = {names.begin(), names.end()}};
+    if (name.empty())
+        throw Error(fields, "{}: its suffix does not say which format to write.", output.string());
+    throw Error(fields, "There is no format \"{}\".", name);
 }
 
 } // namespace tensorscope

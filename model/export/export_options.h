@@ -53,6 +53,7 @@ struct ExportReport {
     std::uint64_t count = 0; ///< Of records or tensors.
     /// What the format could not hold as it was.
     std::vector<std::string> notes;
+    std::uint64_t defusedCells = 0; ///< Those that gained a leading apostrophe.
 };
 
 } // namespace tensorscope

@@ -42,10 +42,10 @@ std::string tensorLines(const TensorSetInfo& tensors, const ExportJob& job, std:
                : text;
 }
 
-std::string firstLines(const Path& file)
+std::string firstLines(const Path& file, const Progress& progress)
 {
     static const RE2 binary(R"("+base64"+: "+[^"]{40,}"*)", RE2::Latin1);
-    std::string head = File(file).read(0, 4 * MiB).toString();
+    std::string head = File(file, progress).read(0, 4 * MiB, progress).toString();
     RE2::GlobalReplace(&head, binary, "…");
     std::string text;
     for (const absl::string_view line : absl::StrSplit(head, '\n', absl::SkipEmpty()))
@@ -77,17 +77,17 @@ ExportPreview previewExport(ExportRequest request, const DataSet& data, std::uin
 
     if (format == ExportFormat::Npy || format == ExportFormat::Npz) {
         std::uint64_t ignored = 0;
-        const DataSet arrays = recognise({request.options.output.string()}, progress).open({});
+        const DataSet arrays = recognise({request.options.output.string()}, progress).open({}, progress);
         preview.text = fmt::format("For the first {}:\n", counted(report.count, "record")) +
                        tensorLines(std::get<TensorSetPtr>(arrays)->info(), {request.options, progress}, ignored);
     } else if (format == ExportFormat::Files || traitsOf(format).isText) {
-        preview.text =
-            firstLines(format == ExportFormat::Files ? request.options.output / "index.csv" : request.options.output);
+        preview.text = firstLines(
+            format == ExportFormat::Files ? request.options.output / "index.csv" : request.options.output, progress);
     } else {
         const std::string written = request.options.output;
         request = {.options = {.output = folder / "lines"}};
-        request.run(recognise({written}, progress).open({}), progress);
-        preview.text = firstLines(request.options.output);
+        request.run(recognise({written}, progress).open({}, progress), progress);
+        preview.text = firstLines(request.options.output, progress);
     }
     for (const std::string& note : report.notes)
         preview.text += printable(note) + '\n';

@@ -2,7 +2,7 @@
 
 #include "model/data/text.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 #include <absl/strings/ascii.h>
 #include <fmt/ranges.h>
@@ -186,7 +186,7 @@ WrittenSchema writeSchema(const RecordSet& records, const std::vector<Decoding>&
     const RecordSetInfo& info = records.info();
     if (!info.pythonLoader.empty()) {
         if (form != SchemaForm::Python)
-            throw Error("A snapshot needs no parser configuration. --format python gives the code that loads it.");
+            throw Error({ErrorCode::PythonNeeded}, "A snapshot needs no parser configuration.");
         if (info.selectedBy.empty() && !info.hasChosenColumns && decodings.empty())
             return {info.pythonLoader};
         return {info.pythonLoader, {"The Python loads the whole snapshot as it is stored, not this selection."}};

@@ -100,8 +100,8 @@ void refuseMostlyAbsent(const DataSetProfile& profile)
         filler += (profile.records - column.present) * sizeof(std::int64_t);
     }
     if (filler > 16 * MiB && filler > 3 * data)
-        throw Error("Most records lack most of these {}, so {} of an archive would only say that they are absent. "
-                    "Export as jsonl, or choose some with --columns.",
+        throw Error({ErrorCode::FewerColumnsNeeded},
+                    "Most records lack most of these {}, so {} of an archive would only say that they are absent.",
                     counted(profile.columns.size(), "column"), humanSize(filler));
 }
 
@@ -128,8 +128,7 @@ std::vector<ArrayPlan> planArrays(const DataSetProfile& profile, ExportJob& job)
         planColumn(column, isUsual ? name : name + "." + dtypeName(column.key.dtype), profile.records, plans, job);
     }
     if (job.options.format == ExportFormat::Npy && (plans.size() != 1 || !plans.front().shape))
-        throw Error(
-            "A .npy file holds one array. Choose one column of constant length with --columns, or export as .npz.");
+        throw Error({ErrorCode::OneColumnNeeded}, "A .npy file holds one array.");
     return plans;
 }
 
@@ -232,7 +231,7 @@ void writeRecordArrays(const RecordSet& records, ExportJob& job)
     auto [scratchPath, scratchSink] = job.output->createScratch(job.options.output);
     spoolArrays(records, plans, std::move(scratchSink), job);
 
-    const File scratch(scratchPath);
+    const File scratch(scratchPath, job.progress);
     job.progress.begin(scratch.size());
     job.writeOneFile([&](FileSink& file) {
         NumpyOutput output(file, job);
@@ -240,7 +239,7 @@ void writeRecordArrays(const RecordSet& records, ExportJob& job)
             const Shape vector = {static_cast<std::int64_t>(plan.bytes / plan.itemBytes)};
             Sink& sink = output.begin(plan.name, plan.descriptor, plan.shape.value_or(vector));
             for (const auto& [offset, size] : plan.spooled) {
-                sink.write(scratch.read(offset, size).view());
+                sink.write(scratch.read(offset, size, job.progress).view());
                 job.progress.advance(size);
             }
             sink.write(plan.waiting.view());

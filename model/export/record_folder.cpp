@@ -69,7 +69,7 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
 {
     const Path& folder = job.options.output;
     job.output->createFolder(folder);
-    for (const Path& older : filesListedByIndex(folder))
+    for (const Path& older : filesListedByIndex(folder, job.progress))
         job.output->retire(older);
     DataSetProfile profile = profileRecords(records, ColumnChoice::all(), job.progress, ProfileText::Yes);
     job.accept(profile.report);

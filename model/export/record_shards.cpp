@@ -2,8 +2,8 @@
 #include "model/export/example_encoding.h"
 #include "model/export/writers.h"
 #include "model/formats/framing/frame.h"
-#include "model/io/folder.h"
 #include "model/io/gzip_writer.h"
+#include "model/io/path.h"
 
 namespace tensorscope {
 namespace {
@@ -74,9 +74,9 @@ private:
         const Path& output = m_job.options.output;
         if (output == "-")
             return;
-        for (const Path& shard : ShardStem::ofRecordFile(output).existingShards())
+        for (const Path& shard : ShardStem::ofRecordFile(output).existingShards(m_job.progress))
             m_job.output->retire(shard);
-        if (m_job.options.shards > 0 && isFile(output))
+        if (m_job.options.shards > 0 && Survey(m_job.progress).isFile(output))
             m_job.output->retire(output);
     }
 

@@ -5,16 +5,29 @@
 
 namespace tensorscope {
 
+namespace {
+
+std::string packedNibbles(std::string_view items)
+{
+    std::string packed(items.size() / 2, '\0');
+    for (std::size_t i = 0; i < packed.size(); ++i)
+        packed[i] = static_cast<char>((items[2 * i] & 0xf) | items[2 * i + 1] << 4);
+    return packed;
+}
+
+} // namespace
+
 void writeSafetensors(const TensorSet& tensors, ExportJob& job)
 {
     std::vector<std::pair<TensorId, DType>> kept;
     for (const TensorId id : tensors.info().allTensors()) {
         const TensorInfo& tensor = tensors.tensor(id);
         const DType own = job.dtypeFor(tensor);
-        const DType dtype = safetensorsName(own) || !isNumeric(own) ? own : numpyDType(own);
+        // Two 4-bit values share a byte, which may not span rows.
+        const bool isPackable = own != DType::Float4E2M1Fn || (!tensor.shape.empty() && tensor.shape.back() % 2 == 0);
+        const DType dtype = (safetensorsName(own) && isPackable) || !isNumeric(own) ? own : numpyDType(own);
         if (tensor.name == "__metadata__")
-            throw Error(
-                "safetensors keeps the name \"__metadata__\" for itself. Give that tensor another with --rename.");
+            throw Error({ErrorCode::RenameNeeded}, "safetensors keeps the name \"__metadata__\" for itself.");
         if (!safetensorsName(dtype)) {
             job.leaveOut(tensor);
             continue;
@@ -39,7 +52,8 @@ void writeSafetensors(const TensorSet& tensors, ExportJob& job)
     std::uint64_t offset = 0;
     for (const auto& [id, dtype] : kept) {
         const TensorInfo& tensor = tensors.tensor(id);
-        const std::uint64_t start = std::exchange(offset, offset + tensor.items() * widthOf(dtype));
+        const std::uint64_t start = std::exchange(
+            offset, offset + (dtype == DType::Float4E2M1Fn ? tensor.items() / 2 : tensor.items() * widthOf(dtype)));
         header.append(',');
         notation::appendName(header, tensor.name);
         header.append(fmt::format(R"(:{{"dtype":"{}","shape":{},"data_offsets":[{},{}]}})",
@@ -51,8 +65,14 @@ void writeSafetensors(const TensorSet& tensors, ExportJob& job)
     job.writeOneFile([&](Sink& sink) {
         sink.write(bytesOf(std::uint64_t{header.size()}));
         sink.write(header.view());
-        for (const auto& [id, dtype] : kept)
-            job.stream(tensors, id, dtype, [&sink](const Array& chunk) { sink.write(chunk.values.bytes()); });
+        for (const auto& [id, dtype] : kept) {
+            job.stream(tensors, id, dtype, [&sink](const Array& chunk) {
+                if (chunk.dtype() == DType::Float4E2M1Fn)
+                    sink.write(packedNibbles(chunk.values.bytes()));
+                else
+                    sink.write(chunk.values.bytes());
+            });
+        }
     });
 }
 

@@ -43,7 +43,7 @@ void writeTensorArrays(const TensorSet& tensors, ExportJob& job)
 {
     const std::vector<TensorInfo>& all = tensors.info().tensors;
     if (job.options.format == ExportFormat::Npy && all.size() != 1)
-        throw Error("A .npy file holds one array, and {} are selected. Choose one with --tensor, or export as .npz.",
+        throw Error({ErrorCode::OneTensorNeeded}, "A .npy file holds one array, and {} are selected.",
                     counted(all.size(), "tensor"));
     if (job.options.format == ExportFormat::Npy && kindOf(all.front().dtype) == Kind::Opaque)
         throw Error("\"{}\" is a {}, which NumPy cannot hold.", all.front().name, dtypeName(all.front().dtype));

@@ -1,5 +1,6 @@
 #include "model/formats/foreign_files.h"
 
+#include "model/data/text.h"
 #include "model/formats/messages/message_records.h"
 #include "model/io/deflate.h"
 
@@ -13,13 +14,21 @@ namespace {
 struct Signature {
     const char* pattern; ///< Matched against the first bytes.
     std::string_view explanation;
+    ErrorCode code = ErrorCode::Other;
 };
 
-constexpr Signature lfsPointer = {"^version https://git-lfs",
-                                  "is a Git LFS pointer, not the data. Run \"git lfs pull\" in its repository."};
+std::optional<Error> explainLfsPointer(const File& file)
+{
+    if (!file.head().starts_with("version https://git-lfs"))
+        return std::nullopt;
+    std::uint64_t size = 0;
+    const bool hasSize = RE2::PartialMatch(file.head(), R"(\nsize (\d+))", &size);
+    return Error(about(file.path()), "is a Git LFS pointer, not the data{}. Run \"git lfs pull\" in its repository.",
+                 hasSize ? fmt::format(", which has {} ({})", humanSize(size), counted(size, "byte")) : "");
+}
 
 constexpr auto foreignSignatures = std::to_array<Signature>({
-    lfsPointer,
+
     {R"((?i)^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|\?xml))",
      "is an HTML or XML page that was saved in place of a download. Download it again from the direct link, signed in "
      "if need be."},
@@ -33,17 +42,20 @@ constexpr auto foreignSignatures = std::to_array<Signature>({
     {R"(^PAR1)", "is a Parquet file. Open it with pandas, DuckDB or another Parquet reader."},
     {R"(^(\x28\xb5\x2f\xfd|BZh[1-9]|\xfd7zXZ))", "is compressed with zstd, bzip2 or xz. Decompress it first."},
     {R"(^\x0a[\x80-\xff]{0,4}[\x00-\x7f]\x0a[\x01-\x7f][[:graph:]]+\x12[\x01-\x7f](Placeholder|Const|VariableV2|NoOp))",
-     "is a frozen graph, not a checkpoint. Open the checkpoint or SavedModel that it was made from, or read its nodes "
-     "with --as tensorflow.GraphDef."},
+     "is a frozen graph, not a checkpoint.", ErrorCode::FrozenGraph},
 });
 
 } // namespace
 
-std::optional<std::string> explainForeignFile(const File& file)
+std::optional<Error> explainForeignFile(const File& file, const Progress& progress)
 {
-    std::string head(512, '\0');
-    const Codec codec = deflateWrapper(file.read(0, 3).view()) == Codec::Gzip ? Codec::Gzip : Codec::None;
-    head.resize(ByteStream::open(file, codec)->read(head));
+    if (std::optional<Error> pointer = explainLfsPointer(file))
+        return pointer;
+    std::string head(file.head());
+    if (deflateWrapper(head) == Codec::Gzip) {
+        head.resize(512);
+        head.resize(ByteStream::open(file, Codec::Gzip, progress)->read(head));
+    }
     static const auto patterns = [] {
         RE2::Options options(RE2::Latin1);
         options.set_dot_nl(true);
@@ -54,15 +66,21 @@ std::optional<std::string> explainForeignFile(const File& file)
     }();
     for (std::size_t i = 0; i < patterns.size(); ++i) {
         if (RE2::PartialMatch(head, patterns[i]))
-            return std::string(foreignSignatures[i].explanation);
+            return Error(about(file.path(), foreignSignatures[i].code), "{}", foreignSignatures[i].explanation);
     }
     return std::nullopt;
 }
 
+void refuseForeignFile(const File& file, const Progress& progress)
+{
+    if (const std::optional<Error> explanation = explainForeignFile(file, progress))
+        throw Error(*explanation);
+}
+
 void refuseLfsPointer(const File& file)
 {
-    if (file.size() < KiB && explainForeignFile(file) == lfsPointer.explanation)
-        throw Error("{}: {}", file.path().string(), lfsPointer.explanation);
+    if (const std::optional<Error> explanation = explainLfsPointer(file); explanation && file.size() < KiB)
+        throw Error(*explanation);
 }
 
 std::optional<std::string> explainAddress(std::string_view path)
@@ -76,25 +94,18 @@ std::optional<std::string> explainAddress(std::string_view path)
     return fmt::format("is a remote address, and Tensorscope reads local files only. Download it{}.", tool);
 }
 
-bool isCompanionFile(const Path& path)
+Source unknownFileSource(const File& file)
 {
-    static const RE2 pattern(R"((?i)^[._]|^(readme|license|checkpoint$)|\.tempstate\d+$|)"
-                             R"(\.(crc|md5|sha\d*|json|txt|md|pbtxt|pb|meta|idx|index|ya?ml|csv|log|py|lockfile)$)");
-    return RE2::PartialMatch(path.filename().native(), pattern);
-}
-
-Source unknownFileSource(const Path& path)
-{
-    const File file(path);
-    const auto open = [file](const DecodeAs& as) -> DataSet {
+    const Path& path = file.path();
+    const auto opener = [path](const DecodeAs& as, Survey& survey) -> DataSet {
         if (!as.type.empty() && as.type != "bytes")
-            return openBareMessage(file, as);
-        throw Error("{}: {}", file.path().string(),
-                    explainForeignFile(file).value_or(
-                        "is not a TFRecord file, a checkpoint or any other format that "
-                        "Tensorscope knows. If it is one protobuf message, name its type with --as TYPE."));
+            return openBareMessage(survey.open(path), as, survey);
+        refuseForeignFile(survey.open(path), survey.progress());
+        throw Error(about(path, ErrorCode::TypeNeeded),
+                    "is not a TFRecord file, a checkpoint or any other format that Tensorscope knows.");
     };
-    return {.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .open = open, .needsType = true};
+    return {
+        .kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .opener = opener, .needsType = true};
 }
 
 } // namespace tensorscope

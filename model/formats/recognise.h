@@ -8,7 +8,8 @@ namespace tensorscope {
 /// Throws Error, with the cause and what to try, if there is nothing to open.
 Source recognise(const std::vector<std::string>& paths, const Progress& progress);
 
-/// The one thing that a command should take from `source`. Throws Error that lists the choices if there is none.
-const Source& chooseOne(const Source& source, const std::string& split);
+/// The one thing that a command should take from `source`, with the warnings of all that it lies in.
+/// Throws Error that lists the choices if there is none.
+Source chooseOne(const Source& source, const std::string& split);
 
 } // namespace tensorscope

@@ -2,7 +2,8 @@
 
 #include "model/data/record_set.h"
 #include "model/data/tensor_set.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
+#include "model/io/survey.h"
 
 #include <variant>
 
@@ -35,31 +36,45 @@ struct Source {
     std::vector<Path> paths;
     std::string split;
     bool needsSplit = false; ///< Whether `paths` hold other splits too.
-    std::function<DataSet(const DecodeAs&)> open;
-    bool needsType = false; ///< Whether it opens only as a message of a type that the user names.
+    /// Each call sees the files as they are by then.
+    std::function<DataSet(const DecodeAs&, Survey&)> opener;
+    std::vector<std::string> warnings; ///< Of what lies around it.
+    bool isInSubfolder = false;        ///< Of the folder that it is a child of.
+    bool isAbsent = false;             ///< A split that metadata promises, and that has no files.
+    bool needsType = false;            ///< Whether it opens only as a message of a type that the user names.
     std::vector<Source> children;
     /// Set where the files may be pooled with others of the same kind.
     std::vector<Path> files;
     /// For a run, the name of the save that it opens as, and the event files beside it.
     std::string newest;
     std::shared_ptr<const Source> log;
+
+    DataSet open(const DecodeAs& as, const Progress& progress) const
+    {
+        Survey survey(progress);
+        return opener(as, survey);
+    }
 };
 
 /// A source whose content needs no choice of decoding.
 template <typename Open>
 Source simpleSource(Source::Kind kind, const Path& path, Open open)
 {
-    return {.kind = kind, .name = displayName(path), .paths = {path}, .open = [path, open](const DecodeAs&) {
-                return DataSet(open(path));
-            }};
+    const auto opener = [path, open](const DecodeAs& as, Survey& survey) {
+        DataSet data = open(path, survey);
+        if (!as.type.empty())
+            throw Error(about(path), "has types of its own, and cannot be decoded as {}.", as.type);
+        return data;
+    };
+    return {.kind = kind, .name = displayName(path), .paths = {path}, .opener = opener};
 }
 
 /// How a format recognises its own. Each function may be left out.
 struct Recogniser {
     /// A path that is this format as a whole: a file, a folder or a prefix.
-    std::optional<Source> (*whole)(const Path&) = nullptr;
+    std::optional<Source> (*whole)(const Path&, Survey&) = nullptr;
     /// The things among a folder's files. It removes the files that it accounts for.
-    std::vector<Source> (*among)(const Path& folder, std::vector<Path>& files) = nullptr;
+    std::vector<Source> (*among)(const Path& folder, std::vector<Path>& files, Survey&) = nullptr;
 };
 
 } // namespace tensorscope

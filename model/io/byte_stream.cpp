@@ -8,11 +8,13 @@ namespace {
 
 class PlainStream final : public ByteStream {
 public:
-    PlainStream(const File& file, const RestartPoint& from) : ByteStream(file, from) {}
+    PlainStream(const File& file, const Progress& progress, const RestartPoint& from) : ByteStream(file, progress, from)
+    {
+    }
 
     std::size_t read(std::span<char> out) override
     {
-        const std::size_t count = m_file.read(m_position, out);
+        const std::size_t count = m_file.read(m_position, out, progress());
         skip(count);
         return count;
     }
@@ -34,11 +36,13 @@ std::string_view codecName(Codec codec)
     return "none";
 }
 
-std::unique_ptr<ByteStream> ByteStream::open(const File& file, Codec codec, const RestartPoint& from)
+std::unique_ptr<ByteStream> ByteStream::open(const File& file, Codec codec, const Progress& progress,
+                                             const RestartPoint& from)
 {
     if (codec == Codec::None)
-        return std::make_unique<PlainStream>(file, from);
-    return codec == Codec::Snappy ? openSnappyStream(file, from) : openInflateStream(file, codec, from);
+        return std::make_unique<PlainStream>(file, progress, from);
+    return codec == Codec::Snappy ? openSnappyStream(file, progress, from)
+                                  : openInflateStream(file, codec, progress, from);
 }
 
 void ByteStream::skip(std::uint64_t count)

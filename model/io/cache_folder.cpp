@@ -2,7 +2,7 @@
 
 #include "model/io/checksum.h"
 #include "model/io/error.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/io/process.h"
 #include "model/io/sink.h"
 
@@ -26,8 +26,7 @@ Path folder()
 std::optional<File> find(std::string_view key)
 {
     try {
-        const Path path = entryPath(key);
-        return isFile(path) ? std::optional(File(path)) : std::nullopt;
+        return File(entryPath(key), Progress());
     } catch (const Error&) {
         return std::nullopt;
     }

@@ -8,7 +8,8 @@ namespace tensorscope {
 Codec deflateWrapper(std::string_view bytes);
 
 /// Reads gzip members or zlib streams, as many as follow one another.
-std::unique_ptr<ByteStream> openInflateStream(const File& file, Codec codec, const RestartPoint& from);
+std::unique_ptr<ByteStream> openInflateStream(const File& file, Codec codec, const Progress& progress,
+                                              const RestartPoint& from);
 
 /// Changes whenever restart points saved earlier can no longer be used.
 std::string inflateStateVersion();

@@ -1,56 +1,43 @@
 #pragma once
 
 #include "model/io/buffer.h"
-
-#include <cstdint>
-#include <filesystem>
-#include <span>
+#include "model/io/store.h"
 
 namespace tensorscope {
 
-using Path = std::filesystem::path;
-
-/// An input file as it was when it was opened. A cheap value that any thread may read from.
-///
-/// It holds no descriptor, so thousands of shards fit any limit on open files. Every read makes sure that the bytes
-/// are still the ones first seen, and throws Error if not. Bytes appended later are allowed and stay invisible.
+/// An input as it was when it was opened, or a range of one. A cheap value that any thread may read from.
 class File {
 public:
-    enum class Change : std::uint8_t { None, Grown, Rewritten, Gone };
-
     /// Throws Error, naming the cause, unless `path` is a readable regular file.
-    explicit File(Path path);
+    File(Path path, const Progress& progress);
+
+    /// Some of its bytes as a file of their own, such as a member of an archive. `path` is what messages call it.
+    File range(std::uint64_t offset, std::uint64_t count, Path path, const Progress& progress) const;
 
     const Path& path() const { return m_path; }
     std::string name() const { return m_path.filename().string(); }
-    std::uint64_t size() const { return m_stamp.size; }
+    std::uint64_t size() const { return m_size; }
+    /// Its first few hundred bytes, by which formats are told apart.
+    std::string_view head() const { return *m_head; }
 
     /// Fills `out` from `offset`, short only at the end of the file. Returns the number of bytes.
-    std::size_t read(std::uint64_t offset, std::span<char> out) const;
+    std::size_t read(std::uint64_t offset, std::span<char> out, const Progress& progress) const;
     /// Up to `count` bytes; never allocates more than the file holds.
-    Buffer read(std::uint64_t offset, std::uint64_t count) const;
-    Buffer readAll() const { return read(0, size()); }
+    Buffer read(std::uint64_t offset, std::uint64_t count, const Progress& progress) const;
+    Buffer readAll(const Progress& progress) const { return read(0, size(), progress); }
 
-    Change change() const;
-    /// Differs whenever the path, the inode, the size or the change time does.
+    FileChange change(const Progress& progress) const { return m_source->change(progress); }
+    /// Differs whenever the bytes may.
     std::string identity() const;
 
 private:
-    struct Stamp {
-        std::uint64_t inode = 0;
-        std::uint64_t size = 0;
-        std::int64_t modified = 0;
-        std::int64_t changed = 0;
-    };
-
-    Stamp stampOf(int descriptor) const;
-    std::size_t readFrom(int descriptor, std::uint64_t offset, std::span<char> out) const;
-    std::uint64_t hashEnds(int descriptor) const;
-    Change changeOf(int descriptor) const;
+    void readHead(const Progress& progress);
 
     Path m_path;
-    Stamp m_stamp;
-    std::uint64_t m_endsHash = 0;
+    std::shared_ptr<const ByteSource> m_source;
+    std::uint64_t m_start = 0;
+    std::uint64_t m_size = 0;
+    std::shared_ptr<const std::string> m_head;
 };
 
 } // namespace tensorscope

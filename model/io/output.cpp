@@ -1,7 +1,7 @@
 #include "model/io/output.h"
 
 #include "model/io/error.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -81,7 +81,12 @@ void Output::checkTarget(const Path& target) const
     if (S_ISDIR(status->st_mode))
         throw Error("{}: is a folder. Give the name of a file.", target.string());
     if (S_ISREG(status->st_mode) && m_existing == Existing::Refuse)
-        throw Error("{}: exists already. Choose another name, or replace it with --force.", target.string());
+        throw Error(about(target, ErrorCode::OutputExists), "exists already.");
+}
+
+bool Output::isStaged(const Path& target)
+{
+    return target != "-" && !(statusOf(target) && fs::is_other(target));
 }
 
 FileSink Output::create(const Path& target)
@@ -106,12 +111,12 @@ Path Output::stage(const Path& target)
 
 void Output::createFolder(const Path& folder)
 {
-    if (folder == "-" || (mayExist(folder) && !isFolder(folder)))
+    if (folder == "-" || (statusOf(folder) && !fs::is_directory(folder)))
         throw Error("{}: is not a folder. Choose another name.", folder.string());
-    if (isFolder(folder)) {
+    if (statusOf(folder)) {
         removeAbandonedWork(folder);
         if (m_existing == Existing::Refuse && !fs::is_empty(folder))
-            throw Error("{}: exists already. Choose another name, or write into it with --force.", folder.string());
+            throw Error(about(folder, ErrorCode::FolderExists), "exists already.");
         return;
     }
     const Path place = throughLinks(folder);
@@ -123,7 +128,7 @@ void Output::createFolder(const Path& folder)
 
 std::pair<Path, FileSink> Output::createScratch(const Path& target)
 {
-    const bool isOnDisk = target != "-" && (isFile(target) || !mayExist(target));
+    const bool isOnDisk = target != "-" && (!statusOf(target) || fs::is_regular_file(target));
     const Path path = nextStagedName(isOnDisk ? throughLinks(target) : fs::temp_directory_path() / "output");
     return {path, createNew(path, target)};
 }
@@ -144,8 +149,7 @@ void Output::retire(const Path& older)
         throw Error("{}: is one of the inputs, and would pass for a part of this export. Choose another name.",
                     older.string());
     if (m_existing == Existing::Refuse)
-        throw Error("{}: is left from an earlier export. Choose another name, or replace it with --force.",
-                    older.string());
+        throw Error(about(older, ErrorCode::OutputExists), "is left from an earlier export.");
     m_retired.push_back(throughLinks(folderOf(older)) / older.filename());
 }
 
@@ -184,7 +188,7 @@ void Output::commit()
         for (const Move& each : m_moves)
             written.insert(each.target);
         for (const Path& older : m_retired) {
-            if (mayExist(older) && !written.contains(throughLinks(older)))
+            if (fs::exists(fs::symlink_status(older)) && !written.contains(throughLinks(older)))
                 move(older, withSuffix(nextStagedName(older), ".older"), older);
         }
     } catch (const Error&) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/io/file.h"
+#include "model/io/path.h"
 #include "model/io/sink.h"
 #include "model/io/staging_folder.h"
 
@@ -28,6 +28,8 @@ public:
     void refuseInput(const Path& target) const;
     /// Throws the Error that create() would, so that work need not start in vain.
     void checkTarget(const Path& target) const;
+    /// False for standard output, a pipe or a device, which get their bytes at once.
+    static bool isStaged(const Path& target);
     /// Starts a file; "-" is standard output. Close the sink before commit().
     FileSink create(const Path& target);
     /// Lets later files be created inside `folder`, which need not exist yet.

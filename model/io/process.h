@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/io/file.h"
+#include "model/io/path.h"
 #include "model/io/progress.h"
 
 namespace tensorscope {

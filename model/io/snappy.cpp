@@ -35,7 +35,10 @@ std::optional<std::size_t> storedBlockSize(std::string_view head, std::uint64_t 
 
 class SnappyStream final : public ByteStream {
 public:
-    SnappyStream(const File& file, const RestartPoint& from) : ByteStream(file, from), m_blockStart(from) {}
+    SnappyStream(const File& file, const Progress& progress, const RestartPoint& from)
+        : ByteStream(file, progress, from), m_blockStart(from)
+    {
+    }
 
     std::size_t read(std::span<char> out) override
     {
@@ -57,7 +60,7 @@ private:
         if (m_storedPosition >= m_file.size())
             return false;
         m_blockStart = {m_position, m_storedPosition, {}};
-        if (decodeBlockAt(m_storedPosition, m_file.read(m_storedPosition, blockHeadBytes).view()))
+        if (decodeBlockAt(m_storedPosition, m_file.read(m_storedPosition, blockHeadBytes, progress()).view()))
             return true;
         const bool goesOn = findNextBlock();
         m_faults.push_back(
@@ -71,7 +74,8 @@ private:
         const std::optional<std::size_t> size = storedBlockSize(head, m_file.size() - offset);
         if (!size)
             return false;
-        std::optional<Buffer> block = unsnappy(m_file.read(offset + blockPrefixBytes, *size - blockPrefixBytes).view());
+        std::optional<Buffer> block =
+            unsnappy(m_file.read(offset + blockPrefixBytes, *size - blockPrefixBytes, progress()).view());
         if (!block)
             return false;
         m_block = std::move(*block);
@@ -86,7 +90,7 @@ private:
         constexpr std::size_t stride = 256 * KiB;
         constexpr std::size_t largestUsualBlock = MiB;
         for (std::uint64_t start = m_storedPosition + 1; start < m_file.size(); start += stride) {
-            const Buffer bytes = m_file.read(start, stride + blockHeadBytes);
+            const Buffer bytes = m_file.read(start, stride + blockHeadBytes, progress());
             for (std::size_t i = 0; i < std::min(stride, bytes.size()); ++i) {
                 const std::string_view head = bytes.view().substr(i, blockHeadBytes);
                 if (storedBlockSize(head, largestUsualBlock) > 2 * blockHeadBytes && decodeBlockAt(start + i, head))
@@ -115,14 +119,15 @@ std::optional<Buffer> unsnappy(std::string_view compressed)
     return decoded;
 }
 
-std::unique_ptr<ByteStream> openSnappyStream(const File& file, const RestartPoint& from)
+std::unique_ptr<ByteStream> openSnappyStream(const File& file, const Progress& progress, const RestartPoint& from)
 {
-    return std::make_unique<SnappyStream>(file, from);
+    return std::make_unique<SnappyStream>(file, progress, from);
 }
 
 bool mayBeSnappyStream(const File& file)
 {
-    return storedBlockSize(file.read(0, blockHeadBytes).view(), std::max<std::uint64_t>(file.size(), MiB)).has_value();
+    return storedBlockSize(file.head().substr(0, blockHeadBytes), std::max<std::uint64_t>(file.size(), MiB))
+        .has_value();
 }
 
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/io/descriptor.h"
-#include "model/io/file.h"
+#include "model/io/path.h"
 
 #include <functional>
 

@@ -41,12 +41,12 @@ std::string decodeText(std::string_view bytes, const Path& path)
 
 } // namespace
 
-std::string readText(const Path& path)
+std::string readText(const File& file, const Progress& progress)
 {
-    const File file(path);
+    const Path& path = file.path();
     if (file.size() > 256 * MiB)
         throw Error("{}: is larger than 256 MiB, the limit for a text file.", path.string());
-    std::string text = absl::StrReplaceAll(decodeText(file.readAll().view(), path), {{"\r\n", "\n"}});
+    std::string text = absl::StrReplaceAll(decodeText(file.readAll(progress).view(), path), {{"\r\n", "\n"}});
     // Where lines end in line feeds, a lone carriage return is a token of the vocabulary.
     if (text.find('\n') == std::string::npos)
         std::ranges::replace(text, '\r', '\n');

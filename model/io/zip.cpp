@@ -31,17 +31,19 @@ std::uint32_t zipCrc(std::uint32_t before, std::string_view bytes)
     return crc32_gzip_refl(before, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
-Buffer readDirectory(const File& file)
+Buffer readDirectory(const File& file, const Progress& progress)
 {
-    const Buffer tail = file.read(file.size() - std::min<std::uint64_t>(file.size(), 66 * KiB), 66 * KiB);
+    const Buffer tail = file.read(file.size() - std::min<std::uint64_t>(file.size(), 66 * KiB), 66 * KiB, progress);
     const std::size_t end = tail.view().rfind(endMark);
     if (end == std::string_view::npos)
         throw Damage("the archive has no directory at its end, so it is probably cut short");
     if (end >= 20 && tail.view().substr(end - 20).starts_with(locator64Mark)) {
-        const Buffer record = file.read(zipField<std::uint64_t>(tail.view(), end - 12), 56);
-        return file.read(zipField<std::uint64_t>(record.view(), 48), zipField<std::uint64_t>(record.view(), 40));
+        const Buffer record = file.read(zipField<std::uint64_t>(tail.view(), end - 12), 56, progress);
+        return file.read(zipField<std::uint64_t>(record.view(), 48), zipField<std::uint64_t>(record.view(), 40),
+                         progress);
     }
-    return file.read(zipField<std::uint32_t>(tail.view(), end + 16), zipField<std::uint32_t>(tail.view(), end + 12));
+    return file.read(zipField<std::uint32_t>(tail.view(), end + 16), zipField<std::uint32_t>(tail.view(), end + 12),
+                     progress);
 }
 
 void applyExtraFields(std::string_view extra, ZipMember& member)
@@ -58,10 +60,11 @@ void applyExtraFields(std::string_view extra, ZipMember& member)
 }
 
 /// A function that gives the next bytes of a member.
-std::function<Buffer(std::size_t)> memberReader(const File& file, const ZipMember& member)
+std::function<Buffer(std::size_t)> memberReader(const File& file, const ZipMember& member, const Progress& progress)
 {
-    const auto stored = [&file, &member, done = std::make_shared<std::uint64_t>()](std::size_t count) {
-        Buffer bytes = file.read(member.offset + *done, std::min<std::uint64_t>(count, member.storedSize - *done));
+    const auto stored = [&file, &member, &progress, done = std::make_shared<std::uint64_t>()](std::size_t count) {
+        Buffer bytes =
+            file.read(member.offset + *done, std::min<std::uint64_t>(count, member.storedSize - *done), progress);
         *done += bytes.size();
         return bytes;
     };
@@ -102,9 +105,9 @@ std::string_view firstZipName(std::string_view head)
     return head.size() < localHeaderBytes ? std::string_view() : head.substr(localHeaderBytes, load<U16>(&head[26]));
 }
 
-std::vector<ZipMember> listZip(const File& file)
+std::vector<ZipMember> listZip(const File& file, const Progress& progress)
 {
-    const Buffer directory = readDirectory(file);
+    const Buffer directory = readDirectory(file, progress);
     std::vector<ZipMember> members;
     for (std::string_view rest = directory.view(); !rest.empty();) {
         const std::size_t nameBytes = zipField<U16>(rest, 28);
@@ -113,16 +116,16 @@ std::vector<ZipMember> listZip(const File& file)
         if (!rest.starts_with(centralMark) || total > rest.size())
             throw Damage("the archive's directory is malformed");
         const auto method = zipField<U16>(rest, 10);
-        if (method != 0 && method != deflateMethod)
-            throw Damage("the archive uses a compression that NumPy does not write");
+        const bool isEncrypted = (zipField<U16>(rest, 8) & 1) != 0;
         ZipMember member{std::string(rest.substr(centralHeaderBytes, nameBytes)),
                          zipField<U32>(rest, 42),
                          zipField<U32>(rest, 20),
                          zipField<U32>(rest, 24),
                          zipField<U32>(rest, 16),
-                         method != 0};
+                         method != 0,
+                         (method == 0 || method == deflateMethod) && !isEncrypted};
         applyExtraFields(rest.substr(centralHeaderBytes + nameBytes, extraBytes), member);
-        const Buffer local = file.read(member.offset, localHeaderBytes);
+        const Buffer local = file.read(member.offset, localHeaderBytes, progress);
         member.offset += localHeaderBytes + zipField<U16>(local.view(), 26) + zipField<U16>(local.view(), 28);
         members.push_back(std::move(member));
         rest.remove_prefix(total);
@@ -130,14 +133,15 @@ std::vector<ZipMember> listZip(const File& file)
     return members;
 }
 
-Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count)
+Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count, const Progress& progress)
 {
-    return memberReader(file, member)(std::min<std::uint64_t>(count, member.size));
+    return memberReader(file, member, progress)(std::min<std::uint64_t>(count, member.size));
 }
 
-void readZipMember(const File& file, const ZipMember& member, const std::function<void(std::string_view)>& consume)
+void readZipMember(const File& file, const ZipMember& member, const std::function<void(std::string_view)>& consume,
+                   const Progress& progress)
 {
-    const auto read = memberReader(file, member);
+    const auto read = memberReader(file, member, progress);
     std::uint32_t crc = 0;
     for (std::uint64_t done = 0; done < member.size; done += zipBlockBytes) {
         const std::size_t wanted = std::min<std::uint64_t>(zipBlockBytes, member.size - done);

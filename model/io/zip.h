@@ -20,17 +20,19 @@ struct ZipMember {
     std::uint64_t size = 0;
     std::uint32_t crc = 0;
     bool deflated = false;
+    bool isReadable = true; ///< Not if it is encrypted, or compressed in another way.
 };
 
 /// The name in the header that `head` starts with.
 std::string_view firstZipName(std::string_view head);
 
 /// These throw Damage.
-std::vector<ZipMember> listZip(const File& file);
+std::vector<ZipMember> listZip(const File& file, const Progress& progress);
 /// Up to `count` of a member's first bytes, unchecked.
-Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count);
+Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count, const Progress& progress);
 /// All of a member in blocks of zipBlockBytes, checked at the end.
-void readZipMember(const File& file, const ZipMember& member, const std::function<void(std::string_view)>& consume);
+void readZipMember(const File& file, const ZipMember& member, const std::function<void(std::string_view)>& consume,
+                   const Progress& progress);
 
 /// Writes members without compression, in the 64-bit form, front to back.
 class ZipWriter final : public Sink {

@@ -207,7 +207,7 @@ RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& s
 
     RecordSetInfo info = records->info();
     for (const NameFile& file : selection.names) {
-        const std::shared_ptr<const IdNames> names = readIdNames(file.path, file.use);
+        const std::shared_ptr<const IdNames> names = readIdNames(file.path, file.use, progress);
         named.push_back(file.column);
         info.hints[file.column].names = names;
         info.otherInputs.push_back(file.path);

@@ -99,15 +99,15 @@ ParserSchema ParserSchema::infer(const RecordSetInfo& info, const DataSetProfile
     return schema;
 }
 
-ParserSchema ParserSchema::read(const Path& path)
+ParserSchema ParserSchema::read(const Path& path, const Progress& progress)
 {
     Configuration configuration;
-    const File file(path);
+    const File file(path, progress);
     // Text does not parse as a map of features, so binary can be tried first.
-    const bool isBinary = file.size() < 256 * MiB && parseMessage(file.readAll().view(), configuration) &&
+    const bool isBinary = file.size() < 256 * MiB && parseMessage(file.readAll(progress).view(), configuration) &&
                           !configuration.feature_map().empty();
     if (!isBinary)
-        readTextMessage(path, configuration);
+        readTextMessage(file, configuration, progress);
     if (configuration.feature_map().empty())
         throw Error("{}: is not an ExampleParserConfiguration: it has no feature_map.", path.string());
     ParserSchema schema;

@@ -21,7 +21,7 @@ struct ParserSchema {
     /// Fixed-length where every record agrees, else variable-length. Throws Error unless the records are Examples.
     static ParserSchema infer(const RecordSetInfo& info, const DataSetProfile& profile);
     /// From text or binary. Throws Error.
-    static ParserSchema read(const Path& path);
+    static ParserSchema read(const Path& path, const Progress& progress);
 
     std::string asText() const;
     std::string asBinary() const;

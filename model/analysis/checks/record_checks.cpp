@@ -43,6 +43,8 @@ public:
 
         const ScanReport report = checkEachRecord();
         m_pictures.withdrawFalseAlarms(m_findings);
+        if (report.isProvisional)
+            return checkRecords(m_stored, m_request, m_progress);
         m_count = report.intact;
         checkBoxes();
         checkAgainstTheRest();

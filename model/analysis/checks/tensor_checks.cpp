@@ -96,6 +96,7 @@ CheckReport checkTensors(const TensorSet& tensors, const std::function<const Ten
         else if (const std::optional<NumberFigures>& numbers = statisticsOf(id).summary.numbers)
             checkTensor(tensors, id, *numbers, progress, report.findings);
     }
+    dropRepeats(report.problems);
     suspectMixedSaves(tensors.info(), tensors.info().tensors.size(), report.problems);
     sortFindings(report.findings);
     return report;

@@ -1,6 +1,6 @@
 #include "model/analysis/records/column_order.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 namespace tensorscope {
 

@@ -279,7 +279,7 @@ void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress&
     };
     stored.scan({.columns = ColumnChoice::only({decoding.column}).with(decoding.sizeColumns())}, work, progress);
     if (!fits && !firstMisfit.empty())
-        throw Error("--decode {}: no value of the column {}", decoding.text(), firstMisfit);
+        throw Error(about(decoding.text(), ErrorCode::BadDecoding), "no value of the column {}", firstMisfit);
 }
 
 } // namespace tensorscope

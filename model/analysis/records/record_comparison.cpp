@@ -44,6 +44,8 @@ Side readSide(const RecordSet& records, const ColumnChoice& columns, bool drawsS
     };
     side.statistics = summariseRecords(
         records, {.columns = columns, .options = {.keepsDistribution = true}, .alongside = hashAll}, progress);
+    if (side.statistics.report.isProvisional)
+        return readSide(records, columns, drawsSamples, progress);
     tbb::parallel_sort(side.records);
     return side;
 }

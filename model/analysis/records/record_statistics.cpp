@@ -176,7 +176,10 @@ private:
 
 RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequest& request, Progress& progress)
 {
-    return RecordSummariser(records, request, progress).run();
+    RecordStatistics statistics = RecordSummariser(records, request, progress).run();
+    if (statistics.report.isProvisional && !request.alongside)
+        return summariseRecords(records, request, progress);
+    return statistics;
 }
 
 std::string mostTellingColumn(const RecordStatistics& statistics)

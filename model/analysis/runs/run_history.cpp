@@ -20,7 +20,7 @@ std::optional<std::int64_t> storedStep(const TensorSet& tensors, Progress& progr
             if (!tensor.shape.empty() || !isNumeric(tensor.dtype) || !RE2::PartialMatch(tensor.label(), *pattern) ||
                 tensors.verify(id, progress))
                 continue;
-            if (const Number value = numberAt(tensors.read(id, {}).values, 0); value >= 0 && value < 0x1p62)
+            if (const Number value = numberAt(tensors.read(id, {}, progress).values, 0); value >= 0 && value < 0x1p62)
                 return static_cast<std::int64_t>(value);
         }
     }
@@ -59,38 +59,50 @@ Interval commonRange(const std::vector<TensorMoment>& moments)
 Run Run::open(const Source& source, Progress& progress)
 {
     Run run{.hasSteps = true};
+    std::optional<std::int64_t> latest;
     for (const Source& child : source.kind == Source::Kind::Run ? std::span(source.children) : std::span(&source, 1)) {
         Save& save = run.saves.emplace_back(Save{child.name, child.paths.front()});
         try {
-            save.tensors = std::get<TensorSetPtr>(child.open({}));
+            save.tensors = std::get<TensorSetPtr>(child.open({}, progress));
         } catch (const Error& error) {
-            save.failure = error.what();
+            save.failure = Problem::of(error, save.path);
+            continue;
         }
-        const std::optional<std::int64_t> step = save.tensors ? storedStep(*save.tensors, progress) : std::nullopt;
-        const std::int64_t before = run.saves.size() > 1 ? run.saves[run.saves.size() - 2].step : -1;
+        save.step = storedStep(*save.tensors, progress);
+        if (!save.step && !evidentProblems(*save.tensors).empty())
+            continue; // Its counter is lost with the rest.
         // A counter that stands still was never advanced, and says nothing.
-        run.hasSteps &= !save.tensors || step > before;
-        save.step = step.value_or(before);
+        run.hasSteps &= save.step > latest;
+        latest = save.step;
     }
+    run.hasSteps &= latest.has_value();
     for (std::size_t i = 0; !run.hasSteps && i < run.saves.size(); ++i)
         run.saves[i].step = saveNumber(run.saves[i].name, i);
     return run;
 }
 
+std::string Run::placeOf(const Save& save) const
+{
+    return fmt::format("{} {} ({})", axisName(), save.step ? std::to_string(*save.step) : "unknown", save.name);
+}
+
 std::string RunHealth::verdict(const Run& run) const
 {
-    if (!firstWorse)
-        return fmt::format("No NaN or infinity in {}.", counted(saves.size(), "save"));
+    if (!firstWorse) {
+        const auto unread =
+            std::ranges::count_if(saves, [](const SaveHealth& save) { return !save.report.problems.empty(); });
+        return fmt::format("No NaN or infinity in {}{}.", counted(saves.size() - unread, "save"),
+                           unread > 0 ? fmt::format(", and {} cannot be read in full", unread) : "");
+    }
     constexpr std::size_t named = 3;
     const Save& save = run.saves[*firstWorse];
     const auto& worse = saves[*firstWorse].worse;
     std::vector<std::string> names;
     for (const TensorId id : std::span(worse).first(std::min(named, worse.size())))
         names.push_back(printable(save.tensors->tensor(id).label()));
-    return fmt::format("NaN or infinity first {} at {} {} ({}), in {}{}.",
-                       saves[*firstWorse - (*firstWorse > 0 ? 1 : 0)].nonFinite > 0 && *firstWorse > 0 ? "rises"
-                                                                                                       : "appears",
-                       run.axisName(), save.step, printable(save.name), fmt::join(names, ", "),
+    const bool wasThereBefore = *firstWorse > 0 && saves[*firstWorse - 1].nonFinite > 0;
+    return fmt::format("NaN or infinity first {} at {}, in {}{}.", wasThereBefore ? "rises" : "appears",
+                       printable(run.placeOf(save)), fmt::join(names, ", "),
                        worse.size() > named ? fmt::format(" and {} more", worse.size() - named) : "");
 }
 
@@ -101,7 +113,7 @@ RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(
     for (const Save& save : run.saves) {
         SaveHealth& own = health.saves.emplace_back();
         if (!save.tensors) {
-            own.report.problems.push_back({.file = save.path, .message = save.failure});
+            own.report.problems.push_back(save.failure);
             continue;
         }
         const std::vector<TensorStatistics> statistics =
@@ -141,7 +153,7 @@ std::vector<TensorMoment> tensorHistory(const Run& run, const std::string& name,
         const std::optional<TensorId> id = tensors ? tensors->info().find(name) : std::nullopt;
         const std::optional<NumberFigures> figures =
             id ? summariseTensor(*tensors, *id, {}, progress).summary.numbers : std::nullopt;
-        if (!id || !figures)
+        if (!id || !figures || !run.saves[index].step)
             continue;
         std::vector<Problem> ignored;
         const std::optional<TensorChange> change =

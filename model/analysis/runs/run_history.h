@@ -11,9 +11,9 @@ namespace tensorscope {
 struct Save {
     std::string name;
     Path path;
-    std::int64_t step = 0;
-    TensorSetPtr tensors; ///< Null if it cannot be opened.
-    std::string failure;
+    std::optional<std::int64_t> step; ///< Unset if its counter cannot be read.
+    TensorSetPtr tensors;             ///< Null if it cannot be opened.
+    Problem failure;
 };
 
 struct Run {
@@ -23,6 +23,8 @@ struct Run {
 
     static Run open(const Source& source, Progress& progress);
     std::string_view axisName() const { return hasSteps ? "step" : "save number"; }
+    /// "step 800 (ckpt-8)"
+    std::string placeOf(const Save& save) const;
 };
 
 /// The non-finite values in one save.

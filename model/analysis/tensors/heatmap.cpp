@@ -117,8 +117,8 @@ Heatmap computeHeatmap(const TensorSet& tensors, TensorId id, const Box& box, st
     tbb::parallel_for(std::uint64_t{0}, chunking.count(), [&](std::uint64_t index) {
         progress.advance(1);
         const Box chunk = chunking.box(index);
-        const Patch patch =
-            reduceChunk(grid, chunk, tensors.read(id, {box[0].narrowed(chunk[0]), box[1].narrowed(chunk[1])}).values);
+        const Patch patch = reduceChunk(
+            grid, chunk, tensors.read(id, {box[0].narrowed(chunk[0]), box[1].narrowed(chunk[1])}, progress).values);
         const std::scoped_lock lock(mutex);
         for (std::int64_t row = 0; row < std::ssize(patch.rows); ++row) {
             for (std::int64_t column = 0; column < std::ssize(patch.rows[row]); ++column)

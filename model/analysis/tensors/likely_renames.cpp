@@ -16,7 +16,7 @@ struct Unpaired {
     std::optional<std::pair<Number, Number>> corners;
 };
 
-Unpaired describeUnpaired(const TensorSet& tensors, TensorId id, TensorChange& change)
+Unpaired describeUnpaired(const TensorSet& tensors, TensorId id, TensorChange& change, const Progress& progress)
 {
     const TensorInfo& tensor = tensors.tensor(id);
     Unpaired unpaired{&change, tensor.shape,
@@ -27,7 +27,7 @@ Unpaired describeUnpaired(const TensorSet& tensors, TensorId id, TensorChange& c
         Box box;
         for (const std::int64_t position : unravel(flat, tensor.shape))
             box.push_back({position, 1});
-        return numberAt(tensors.read(id, box).values, 0);
+        return numberAt(tensors.read(id, box, progress).values, 0);
     };
     try {
         unpaired.corners.emplace(itemAt(0), itemAt(tensor.items() - 1));
@@ -57,15 +57,17 @@ void suggestRenames(const TensorSet& a, const TensorSet& b, std::vector<TensorCh
         progress.throwIfCancelled();
         if (change.inA.has_value() == change.inB.has_value())
             continue;
-        Unpaired unpaired = describeUnpaired(change.inA ? a : b, change.inA.value_or(change.inB.value_or(0)), change);
+        Unpaired unpaired =
+            describeUnpaired(change.inA ? a : b, change.inA.value_or(change.inB.value_or(0)), change, progress);
         Shape sizes = unpaired.shape;
         std::ranges::sort(sizes);
         (change.inA ? groups[sizes].first : groups[sizes].second).push_back(std::move(unpaired));
     }
     for (const auto& [sizes, group] : groups) {
         const auto& [ofA, ofB] = group;
-        for (const Unpaired& own :
-             ofA.size() <= largestGroup && ofB.size() <= largestGroup ? std::span(ofA) : std::span<const Unpaired>()) {
+        if (ofA.size() > largestGroup || ofB.size() > largestGroup)
+            continue;
+        for (const Unpaired& own : ofA) {
             progress.throwIfCancelled();
             std::size_t best = 0;
             for (const Unpaired& other : ofB) {

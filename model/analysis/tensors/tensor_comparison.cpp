@@ -14,10 +14,10 @@
 namespace tensorscope {
 namespace {
 
-bool haveSameOpaqueBytes(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB)
+bool haveSameOpaqueBytes(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB, const Progress& progress)
 {
-    const std::optional<OpaqueBytes> ofA = a.opaqueBytes(inA);
-    const std::optional<OpaqueBytes> ofB = b.opaqueBytes(inB);
+    const std::optional<OpaqueBytes> ofA = a.opaqueBytes(inA, progress);
+    const std::optional<OpaqueBytes> ofB = b.opaqueBytes(inB, progress);
     return ofA && ofB && ofA->bytes.view() == ofB->bytes.view();
 }
 
@@ -109,6 +109,12 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
                         .status = ofA.shape != ofB.shape ? Change::OtherShape : Change::OtherDType,
                         .inA = inA,
                         .inB = inB};
+    for (const std::optional<Problem>& problem : {a.evidentProblem(inA), b.evidentProblem(inB)}) {
+        if (problem) {
+            problems.push_back(*problem);
+            return std::nullopt;
+        }
+    }
     const auto isComplex = [](DType dtype) { return kindOf(dtype) == Kind::Complex; };
     if (ofA.shape != ofB.shape || isNumeric(ofA.dtype) != isNumeric(ofB.dtype) ||
         isComplex(ofA.dtype) != isComplex(ofB.dtype))
@@ -135,7 +141,8 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
     }
     if (problems.size() > before)
         return std::nullopt;
-    const bool differs = kindOf(ofA.dtype) == Kind::Opaque ? !haveSameOpaqueBytes(a, inA, b, inB) : sums.differs();
+    const bool differs =
+        kindOf(ofA.dtype) == Kind::Opaque ? !haveSameOpaqueBytes(a, inA, b, inB, progress) : sums.differs();
     if (ofA.dtype == ofB.dtype)
         change.status = differs ? Change::Changed : Change::Same;
     if (isNumeric(ofA.dtype))
@@ -168,6 +175,7 @@ TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress
             comparison.tensors.push_back(std::move(pairs[i]));
         std::ranges::move(problems[i], std::back_inserter(comparison.problems));
     }
+    dropRepeats(comparison.problems);
     suggestRenames(a, b, comparison.tensors, progress);
     std::ranges::stable_sort(comparison.tensors, std::greater(), sizeOfChange);
     return comparison;

@@ -39,7 +39,7 @@ std::optional<std::uint64_t> findItem(const TensorSet& tensors, TensorId id, Sou
         const std::uint64_t first = chunking.firstItem(chunk);
         if (chunk + 1 < chunking.count() && chunking.firstItem(chunk + 1) <= start)
             continue;
-        const Array array = tensors.read(id, chunking.box(chunk));
+        const Array array = tensors.read(id, chunking.box(chunk), progress);
         const std::size_t skipped = std::min<std::uint64_t>(start - std::min(start, first), array.values.size);
         if (const std::optional<std::size_t> found =
                 findInValues(array.values.slice(skipped, array.values.size - skipped), sought))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/tensor_set.h"
+#include "model/io/survey.h"
 
 namespace tensorscope {
 
@@ -9,6 +10,6 @@ inline constexpr std::string_view objectGraphKey = "_CHECKPOINTABLE_OBJECT_GRAPH
 Path bundleDataPath(const Path& prefix, int shard, int shardCount);
 
 /// A checkpoint in the V2 format: PREFIX.index and its data files.
-TensorSetPtr openBundle(const Path& prefix);
+TensorSetPtr openBundle(const Path& prefix, Survey& survey);
 
 } // namespace tensorscope

@@ -26,27 +26,29 @@ Table::Block takeHandle(std::string_view& bytes)
 
 } // namespace
 
-bool Table::hasMagic(const File& file)
+bool Table::hasMagic(const File& file, const Progress& progress)
 {
     return file.size() >= tableFooterBytes &&
-           file.read(file.size() - tableMagic.size(), tableMagic.size()).view() == tableMagic;
+           file.read(file.size() - tableMagic.size(), tableMagic.size(), progress).view() == tableMagic;
 }
 
-Table::Table(File file) : m_file(std::move(file))
+Table::Table(File file, const Progress& progress) : m_file(std::move(file))
 {
     try {
-        if (!hasMagic(m_file))
+        if (!hasMagic(m_file, progress))
             throw Damage("it does not end as an index does, so it is probably cut short");
-        const Buffer footer = m_file.read(m_file.size() - tableFooterBytes, tableFooterBytes);
+        const Buffer footer = m_file.read(m_file.size() - tableFooterBytes, tableFooterBytes, progress);
         std::string_view handles = footer.view();
         takeHandle(handles);
-        readBlock(takeHandle(handles), [this](const std::string& key, std::string_view value) {
-            m_blocks.push_back(takeHandle(value));
-            m_blocks.back().lastKey = key;
-        });
+        readBlock(
+            takeHandle(handles),
+            [this](const std::string& key, std::string_view value) {
+                m_blocks.push_back(takeHandle(value));
+                m_blocks.back().lastKey = key;
+            },
+            progress);
     } catch (const Damage& damage) {
-        throw Error("{}: cannot be read: {}. Copy it again, or use another save.", m_file.path().string(),
-                    damage.what());
+        throw Error(about(m_file.path()), "cannot be read: {}. Copy it again, or use another save.", damage.what());
     }
 }
 
@@ -57,13 +59,13 @@ const Table::Block* Table::blockFor(std::string_view key) const
     return found == m_blocks.end() ? nullptr : &*found;
 }
 
-void Table::readBlock(const Block& block, const Visit& visit) const
+void Table::readBlock(const Block& block, const Visit& visit, const Progress& progress) const
 {
     constexpr std::size_t trailerBytes = 5;
     if (block.size > m_file.size() || block.offset > m_file.size() ||
         block.offset + block.size + trailerBytes > m_file.size())
         throw Damage("a block of the table lies outside the file");
-    const Buffer stored = m_file.read(block.offset, block.size + trailerBytes);
+    const Buffer stored = m_file.read(block.offset, block.size + trailerBytes, progress);
     if (maskedCrc(stored.view().substr(0, block.size + 1)) != load<std::uint32_t>(stored.data() + block.size + 1))
         throw Damage("a block of the table does not match its checksum");
 

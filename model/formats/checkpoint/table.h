@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/problem.h"
+#include "model/io/file.h"
 
 #include <functional>
 
@@ -19,15 +20,15 @@ public:
     };
     using Visit = std::function<void(const std::string& key, std::string_view value)>;
 
-    static bool hasMagic(const File& file);
+    static bool hasMagic(const File& file, const Progress& progress);
     /// Throws Error if the footer or the list of blocks is damaged, since nothing can be found without them.
-    explicit Table(File file);
+    Table(File file, const Progress& progress);
 
     const std::vector<Block>& blocks() const { return m_blocks; }
     /// The block that holds `key` if any does.
     const Block* blockFor(std::string_view key) const;
     /// Throws Damage, before any call of `visit`, if the block fails its checksum.
-    void readBlock(const Block& block, const Visit& visit) const;
+    void readBlock(const Block& block, const Visit& visit, const Progress& progress) const;
 
 private:
     File m_file;

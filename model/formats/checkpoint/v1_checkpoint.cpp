@@ -13,13 +13,13 @@ namespace {
 
 class V1Checkpoint final : public StoredTensorSet {
 public:
-    explicit V1Checkpoint(const std::vector<Path>& paths)
+    V1Checkpoint(const std::vector<Path>& paths, Survey& survey)
     {
-        m_info = {.format = "V1 checkpoint", .path = paths.front(), .problems = missingShards(paths)};
+        m_info = {.format = "V1 checkpoint", .path = paths.front(), .problems = missingShards(paths, survey)};
         std::map<std::string, Listed> listed;
         for (const Path& path : paths) {
-            m_tables.emplace_back(m_info.files.emplace_back(path));
-            list(listed);
+            m_tables.emplace_back(m_info.files.emplace_back(survey.open(path)), survey.progress());
+            list(listed, survey.progress());
         }
         for (auto& [name, entry] : listed) {
             m_keys.push_back(std::move(entry.keys));
@@ -35,24 +35,27 @@ private:
         std::vector<std::string> keys;
     };
 
-    static tensorflow::SavedTensorSlices lookUp(const Table& table, const std::string& wanted)
+    static tensorflow::SavedTensorSlices lookUp(const Table& table, const std::string& wanted, const Progress& progress)
     {
         tensorflow::SavedTensorSlices found;
         bool isThere = false;
         if (const Table::Block* block = table.blockFor(wanted)) {
-            table.readBlock(*block, [&](const std::string& key, std::string_view value) {
-                isThere |= key == wanted && parseMessage(value, found);
-            });
+            table.readBlock(
+                *block,
+                [&](const std::string& key, std::string_view value) {
+                    isThere |= key == wanted && parseMessage(value, found);
+                },
+                progress);
         }
         if (!isThere)
             throw Damage("the table lacks an entry that it lists");
         return found;
     }
 
-    void list(std::map<std::string, Listed>& listed)
+    void list(std::map<std::string, Listed>& listed, const Progress& progress)
     try {
         const Table& table = m_tables.back();
-        const tensorflow::SavedTensorSlices header = lookUp(table, "");
+        const tensorflow::SavedTensorSlices header = lookUp(table, "", progress);
         if (!header.has_meta())
             throw Error("{}: is a bundle's index under another name. Rename it to PREFIX.index, beside its data files.",
                         m_info.files.back().path().string());
@@ -73,10 +76,10 @@ private:
                     m_info.files.back().path().string(), damage.what());
     }
 
-    Array decode(TensorId id, const Piece& piece) const override
+    Array decode(TensorId id, const Piece& piece, const Progress& progress) const override
     {
         const std::string& key = m_keys[id][&piece - storage(id).pieces.data()];
-        return decodeTensor(lookUp(m_tables[piece.file.value_or(0)], key).data().data(), tensor(id).dtype,
+        return decodeTensor(lookUp(m_tables[piece.file.value_or(0)], key, progress).data().data(), tensor(id).dtype,
                             shapeOf(piece.place));
     }
 
@@ -86,9 +89,9 @@ private:
 
 } // namespace
 
-TensorSetPtr openV1Checkpoint(const std::vector<Path>& files)
+TensorSetPtr openV1Checkpoint(const std::vector<Path>& files, Survey& survey)
 {
-    return std::make_shared<V1Checkpoint>(files);
+    return std::make_shared<V1Checkpoint>(files, survey);
 }
 
 } // namespace tensorscope

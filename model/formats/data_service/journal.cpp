@@ -1,6 +1,6 @@
 #include "model/formats/data_service/journal.h"
 
-#include "model/formats/framing/codec_detection.h"
+#include "model/formats/framing/record_file_list.h"
 #include "model/formats/messages/message_json.h"
 #include "model/formats/messages/message_records.h"
 #include "model/formats/snapshot/element_spec.h"
@@ -42,7 +42,7 @@ void summariseUpdate(const service::Update& update, Json& summary)
 /// Nearly all of a long journal is splits, which the summary leaves out. An update starts with the tag of its kind.
 constexpr std::string_view summarisedTags = "\x0a\x2a\x72";
 
-Json summariseJournal(const std::vector<RecordFile>& files)
+Json summariseJournal(const std::vector<RecordFile>& files, const Progress& opening)
 {
     constexpr std::uint64_t mostOfAKind = 1000;
     Json summary = {{"data sets", Json::array()}, {"jobs", Json::array()}, {"workers", Json::array()}};
@@ -53,7 +53,8 @@ Json summariseJournal(const std::vector<RecordFile>& files)
         if (service::Update update; parseMessage(payload, update))
             summariseUpdate(update, summary);
     };
-    const auto work = [&take](const Batch& batch) {
+    const auto work = [&](const Batch& batch) {
+        opening.throwIfCancelled();
         std::vector<std::string> payloads;
         for (const RecordOrigin& record : batch.records) {
             if (record.payload.substr(0, 1).find_first_of(summarisedTags) == 0)
@@ -71,34 +72,33 @@ Json summariseJournal(const std::vector<RecordFile>& files)
     return summary;
 }
 
-RecordSetPtr openJournal(const std::vector<Path>& files, const DecodeAs& as)
+RecordSetPtr openJournal(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "dispatcher journal", .payload = "bytes"},
                         .decoder = decoderFactory<PayloadDecoder>()};
-    for (const Path& path : files)
-        format.info.files.push_back(asRecordFile(File(path)));
-    format.info.metadata = summariseJournal(format.info.files);
+    addRecordFiles(files, format.info, survey);
+    format.info.metadata = summariseJournal(format.info.files, survey.progress());
     if (as.type != "bytes")
-        decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.data.Update"} : as);
+        decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.data.Update"} : as, survey);
     return openFramed(std::move(format));
 }
 
 } // namespace
 
-std::optional<Source> recogniseJournal(const Path& path)
+std::optional<Source> recogniseJournal(const Path& path, Survey& survey)
 {
     std::vector<Path> files;
-    if (isFolder(path / journalFolderName))
-        files = listFolder(path / journalFolderName).files;
-    else if (isFolder(path) && displayName(path) == journalFolderName)
-        files = listFolder(path).files;
-    else if (isFile(path))
+    if (survey.isFolder(path / journalFolderName))
+        files = survey.list(path / journalFolderName).files;
+    else if (survey.isFolder(path) && displayName(path) == journalFolderName)
+        files = survey.list(path).files;
+    else if (survey.isFile(path))
         files = {path};
     std::erase_if(files, std::not_fn(isJournalFile));
     if (files.empty())
         return std::nullopt;
-    const auto open = [files](const DecodeAs& as) { return DataSet(openJournal(files, as)); };
-    return Source{.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .open = open};
+    const auto opener = [files](const DecodeAs& as, Survey& later) { return DataSet(openJournal(files, as, later)); };
+    return Source{.kind = Source::Kind::Records, .name = displayName(path), .paths = {path}, .opener = opener};
 }
 
 bool isStoredDataset(const Path& file, std::string_view payload)

@@ -1,9 +1,11 @@
 #include "model/formats/events/event_log.h"
 
 #include "model/formats/events/event_decoder.h"
+#include "model/formats/file_names.h"
 #include "model/formats/framing/codec_detection.h"
+#include "model/formats/framing/record_file_list.h"
 #include "model/formats/messages/message_records.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 namespace tensorscope {
 namespace {
@@ -11,23 +13,24 @@ namespace {
 bool hasEventName(const Path& path)
 {
     const std::string name = path.filename();
-    return name.find("tfevents") != std::string::npos && !name.ends_with(".crc") && !name.ends_with(".profile-empty");
+    return name.find("tfevents") != std::string::npos && !name.ends_with(".crc") && !isSideFile(path) &&
+           !name.ends_with(".profile-empty");
 }
 
 /// The first event has a time and says which version wrote it, so a renamed file is still known.
-bool startsWithVersionEvent(const Path& path)
+bool startsWithVersionEvent(const File& file)
 {
-    const Buffer head = File(path).read(0, 64);
-    return head.size() > frameHeaderBytes && isFrameHeader(head.data()) && head.view()[frameHeaderBytes] == '\x09' &&
-           head.view().find("brain.Event:") != std::string_view::npos;
+    const std::string_view head = file.head().substr(0, 64);
+    return head.size() > frameHeaderBytes && isFrameHeader(head.data()) && head[frameHeaderBytes] == '\x09' &&
+           head.find("brain.Event:") != std::string_view::npos;
 }
 
 /// Each file's folder, below the deepest that holds them all.
-std::vector<std::string> runNames(const std::vector<Path>& files)
+std::vector<std::string> runNames(const std::vector<RecordFile>& files)
 {
     std::vector<Path> folders;
-    for (const Path& file : files)
-        folders.push_back(fullPath(file).parent_path());
+    for (const RecordFile& each : files)
+        folders.push_back(fullPath(each.file.path()).parent_path());
     Path common = folders.front();
     for (const Path& folder : folders) {
         while (*folder.lexically_relative(common).begin() == "..")
@@ -39,19 +42,18 @@ std::vector<std::string> runNames(const std::vector<Path>& files)
     return names;
 }
 
-RecordSetPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as)
+RecordSetPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "event files"}, .layout = {.mayEndEarly = true}};
-    for (const Path& path : files)
-        format.info.files.push_back(asRecordFile(File(path)));
+    addRecordFiles(files, format.info, survey);
     if (as.type == "bytes") {
         format.info.payload = as.type;
         format.decoder = decoderFactory<PayloadDecoder>();
         return openFramed(std::move(format));
     }
-    decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.Event"} : as);
+    decodeAsMessages(format, as.type.empty() ? DecodeAs{"tensorflow.Event"} : as, survey);
     if (as.type.empty()) {
-        const auto runs = std::make_shared<const std::vector<std::string>>(runNames(files));
+        const auto runs = std::make_shared<const std::vector<std::string>>(runNames(format.info.files));
         format.decoder = decoderFactory<EventDecoder>(runs);
         format.info.hasSeveralRuns = std::ranges::count(*runs, runs->front()) < std::ssize(*runs);
         format.info.columnOrder = {"run", "step", "tag", "wall_time"};
@@ -63,17 +65,19 @@ RecordSetPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as)
 
 } // namespace
 
-std::optional<Source> recogniseEventFile(const Path& path)
+std::optional<Source> recogniseEventFile(const Path& path, Survey& survey)
 {
-    if (!isFile(path) ||
-        !(startsWithVersionEvent(path) || (hasEventName(path) && detectCodecPastDamage(File(path), MiB))))
+    if (!survey.isFile(path))
+        return std::nullopt;
+    const File& file = survey.open(path);
+    if (!startsWithVersionEvent(file) && !(hasEventName(path) && detectCodecPastDamage(file, MiB, survey.progress())))
         return std::nullopt;
     Source source = eventSource({path}, {path});
     source.name = displayName(path);
     return source;
 }
 
-std::vector<Source> eventFilesAmong(const Path& folder, std::vector<Path>& files)
+std::vector<Source> eventFilesAmong(const Path& folder, std::vector<Path>& files, Survey& /*survey*/)
 {
     std::vector<Path> events;
     std::ranges::copy_if(files, std::back_inserter(events), hasEventName);
@@ -86,8 +90,10 @@ std::vector<Source> eventFilesAmong(const Path& folder, std::vector<Path>& files
 
 Source eventSource(const std::vector<Path>& paths, const std::vector<Path>& files)
 {
-    const auto open = [files](const DecodeAs& as) { return DataSet(openEventFiles(files, as)); };
-    return {.kind = Source::Kind::Log, .name = "events", .paths = paths, .open = open, .files = files};
+    const auto opener = [files](const DecodeAs& as, Survey& survey) {
+        return DataSet(openEventFiles(files, as, survey));
+    };
+    return {.kind = Source::Kind::Log, .name = "events", .paths = paths, .opener = opener, .files = files};
 }
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #include "model/formats/example/example_decoder.h"
 
 #include "model/data/simd/conversions.h"
+#include "model/data/text.h"
 #include "model/io/wire.h"
 
 namespace tensorscope {
@@ -114,6 +115,17 @@ std::optional<std::string_view> readEntry(std::string_view entry, TakeValue take
     return whole ? std::optional(key) : std::nullopt;
 }
 
+/// Before any of them becomes a column, since they would crowd out those of every later record.
+void refuseTooManyFeatures(std::string_view payload)
+{
+    std::size_t count = 0;
+    wire::forEachField(payload, [&count](const wire::Field& map) {
+        return wire::forEachField(map.bytes, [&count](const wire::Field&) { return ++count <= maxColumns; });
+    });
+    if (count > maxColumns && exampleLikeness(payload) != ExampleLikeness::No)
+        throw PastLimit("the record has more features than the limit of {}", grouped(maxColumns));
+}
+
 } // namespace
 
 ExampleDecoder::Slot& ExampleDecoder::slotFor(std::string_view key)
@@ -146,6 +158,8 @@ bool ExampleDecoder::decode(Row row, const RecordOrigin& /*origin*/, std::span<c
     ++m_serial;
     const std::string_view payload = frames.front();
     std::string_view rest = payload;
+    if (payload.size() > 4 * maxColumns) [[unlikely]]
+        refuseTooManyFeatures(payload);
     if (std::string_view features; takeTagged(rest, bytesTag(1), features) && rest.empty()) [[likely]]
         return addFeatures(row, features);
 

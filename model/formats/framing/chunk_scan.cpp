@@ -25,6 +25,14 @@ struct Span {
     bool metEnd = false;
 };
 
+/// Spans of a few large records would mostly be read in vain, by workers that find no start in them.
+std::uint64_t spanBytesOf(const File& file)
+{
+    constexpr std::uint64_t largestSpan = 8 * MiB;
+    const std::uint64_t firstRecord = file.size() < sizeof(std::uint64_t) ? 0 : load<std::uint64_t>(file.head().data());
+    return std::clamp<std::uint64_t>(std::bit_ceil(std::min(firstRecord, largestSpan) * 16), chunkBytes, largestSpan);
+}
+
 struct Task {
     std::optional<Span> span;
     std::shared_ptr<Chunk> chunk;
@@ -32,6 +40,8 @@ struct Task {
 };
 
 /// The pipeline: cut (in order), frame (parallel), number (in order), work (parallel), finish (in order).
+///
+/// Where chunks end depends only on the files, not on timing or on where the scan starts, so neither do sums over them.
 ///
 /// A plain file is cut blindly, and each worker guesses where its first record starts. A guess counts only if the
 /// span before ends there, since a payload may itself hold framed records. All other files are framed while cutting.
@@ -108,8 +118,8 @@ private:
         Span span{.file = file, .begin = lane.nextSpan.value_or(lane.start.offset)};
         if (!lane.nextSpan)
             span.knownStart = lane.start;
-        // Spans of a few large records would mostly be read in vain, by workers that find no start in them.
-        span.end = std::min(size, span.begin + std::clamp<std::uint64_t>(m_usualRecordBytes * 16, chunkBytes, 8 * MiB));
+        const std::uint64_t step = spanBytesOf(m_shards.file(file).file);
+        span.end = std::min(size, (span.begin / step + 1) * step);
         lane.nextSpan = span.end;
         if (span.end == size)
             lane.nextFile();
@@ -126,6 +136,10 @@ private:
             if (!size && m_scan.lanes.size() == 1)
                 break; // The next file may be splittable.
             bytes += size.value_or(0);
+            if (size && m_scan.lanes.size() == 1) { // It counts from the last multiple of chunkBytes.
+                const std::uint64_t end = m_lanes.front().cursor.value().position().offset;
+                bytes = (end - *size) % chunkBytes + *size;
+            }
             if (size)
                 m_lanes.splice(m_lanes.end(), m_lanes, m_lanes.begin());
             else if (m_lanes.front().files.empty())
@@ -142,8 +156,12 @@ private:
     /// The size of the record, or nothing if the lane's file has ended.
     std::optional<std::uint64_t> readOne(LaneState& lane, Chunk& chunk, std::size_t readAhead)
     {
-        ShardCursor& cursor =
-            lane.cursor ? *lane.cursor : lane.cursor.emplace(m_shards, lane.files.front(), lane.start, m_progress);
+        if (!lane.cursor) {
+            lane.cursor.emplace(m_shards, lane.files.front(), lane.start, m_progress);
+            if (m_scan.range.end != RecordRange::noEnd && m_shards.isDeflated(lane.files.front()))
+                lane.cursor->watchForRepeats();
+        }
+        ShardCursor& cursor = *lane.cursor;
         const std::uint64_t before = cursor.position().offset;
         if (readAhead > 0)
             cursor.readAhead(readAhead);

@@ -16,6 +16,15 @@ enum class Framing : std::uint8_t {
     None,    ///< The file is one payload.
 };
 
+/// Offsets in a decoded stream.
+struct Stretch {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+
+    bool holds(std::uint64_t offset) const { return offset >= begin && offset < end; }
+    bool operator==(const Stretch&) const = default;
+};
+
 /// How a stream of bytes divides into records.
 struct FrameLayout {
     Framing framing = Framing::Checked;

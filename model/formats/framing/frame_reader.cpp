@@ -42,9 +42,8 @@ std::optional<std::uint64_t> repairedLength(std::string_view header)
 
 } // namespace
 
-FrameReader::FrameReader(std::unique_ptr<ByteStream> stream, std::uint64_t offset, Framing framing,
-                         const Progress& progress)
-    : m_window(std::move(stream)), m_offset(offset), m_framing(framing), m_progress(&progress)
+FrameReader::FrameReader(std::unique_ptr<ByteStream> stream, std::uint64_t offset, Framing framing)
+    : m_window(std::move(stream)), m_offset(offset), m_framing(framing)
 {
 }
 
@@ -102,14 +101,32 @@ FrameReader::Found FrameReader::passBadHeader(std::string_view header)
     return Found::DamagedStretch;
 }
 
+/// Looks without moving, which only a plain file allows.
+bool FrameReader::isFollowedByRecord(std::uint64_t length) const
+{
+    const ByteStream& stream = m_window.stream();
+    const std::optional<std::uint64_t> size = stream.size();
+    if (!size || length > *size || m_offset + length + frameOverhead > *size)
+        return false;
+    const Buffer after = stream.file().read(m_offset + length + frameOverhead, frameHeaderBytes, stream.progress());
+    return after.empty() || (after.size() == frameHeaderBytes && isFrameHeader(after.data()));
+}
+
 FrameReader::Found FrameReader::passBadFrame(std::uint64_t length)
 {
+    if (length > maxRecordBytes) {
+        m_cause = fmt::format("the record claims {}, past the limit of 2 GiB", counted(length, "byte"));
+        if (isFollowedByRecord(length)) {
+            m_offset += length + frameOverhead;
+            return Found::DamagedFrame;
+        }
+        findIntactFrame();
+        return Found::DamagedStretch;
+    }
     const std::uint64_t start = m_offset;
     const bool goesOn = findIntactFrame();
     const std::uint64_t passed = m_offset - start;
-    if (length > maxRecordBytes) {
-        m_cause = fmt::format("the record claims {}, past the limit of 2 GiB", counted(length, "byte"));
-    } else if (passed >= length + frameOverhead) {
+    if (passed >= length + frameOverhead) {
         m_cause = fmt::format("the record does not match its checksum, and {} after it cannot be read",
                               counted(passed - length - frameOverhead, "byte"));
     } else if (goesOn) {
@@ -139,7 +156,7 @@ FrameReader::Found FrameReader::nextBare()
         }
     }
     for (; !frame.empty(); frame = m_window.from(m_offset, MiB)) {
-        m_progress->throwIfCancelled();
+        m_window.stream().progress().throwIfCancelled();
         m_offset += frame.size();
     }
     if (length > maxRecordBytes) {
@@ -186,7 +203,7 @@ bool FrameReader::endsAtBoundary(std::string_view frame, std::uint64_t length)
 bool FrameReader::findHeader(std::uint64_t end)
 {
     while (m_offset < end) {
-        m_progress->throwIfCancelled();
+        m_window.stream().progress().throwIfCancelled();
         std::string_view bytes = m_window.from(m_offset, 0);
         if (bytes.size() < frameHeaderBytes)
             bytes = m_window.from(m_offset, 256 * KiB);

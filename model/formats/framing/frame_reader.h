@@ -20,7 +20,7 @@ public:
         End,
     };
 
-    FrameReader(std::unique_ptr<ByteStream> stream, std::uint64_t offset, Framing framing, const Progress& progress);
+    FrameReader(std::unique_ptr<ByteStream> stream, std::uint64_t offset, Framing framing);
 
     Found next();
     /// After a Frame. It points into window().buffer(), and has not been checked.
@@ -34,7 +34,7 @@ public:
     bool findHeader(std::uint64_t end);
 
     StreamWindow& window() { return m_window; }
-    void setProgress(const Progress& progress) { m_progress = &progress; }
+    ByteStream& stream() const { return m_window.stream(); }
 
 private:
     Found nextChecked();
@@ -42,6 +42,7 @@ private:
     Found wholeFile();
     Found passBadHeader(std::string_view header);
     Found passBadFrame(std::uint64_t length);
+    bool isFollowedByRecord(std::uint64_t length) const;
 
     bool couldHold(std::uint64_t offset, std::uint64_t length) const;
     std::string_view wholeFrame(std::uint64_t length);
@@ -51,7 +52,7 @@ private:
     StreamWindow m_window;
     std::uint64_t m_offset;
     Framing m_framing;
-    const Progress* m_progress;
+
     std::optional<std::uint64_t> m_knownHeader;
     std::string_view m_payload;
     std::string m_cause;

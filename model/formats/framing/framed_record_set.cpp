@@ -2,6 +2,7 @@
 
 #include "model/formats/framing/chunk_scan.h"
 #include "model/formats/framing/shard_cursor.h"
+#include "model/formats/framing/unfinished_checks.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
@@ -99,6 +100,18 @@ public:
 
     ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
     {
+        const std::size_t doubtsBefore = m_shards.doubtCount();
+        ScanReport report = request.range.end == RecordRange::noEnd ? scanRange(request, work, progress)
+                                                                    : scanPart(request, work, progress);
+        report.isProvisional = !report.problems.empty() && m_shards.doubtCount() > doubtsBefore;
+        return report;
+    }
+
+private:
+    using Decoders = tbb::enumerable_thread_specific<std::unique_ptr<PayloadDecoder>>;
+
+    ScanReport scanRange(const ScanRequest& request, const BatchWork& work, Progress& progress) const
+    {
         progress.begin(info().storedBytes());
         const bool decodes = m_format.alwaysDecode || !request.columns.isNone();
         Decoders decoders([&] { return decodes ? m_format.decoder(request.columns) : nullptr; });
@@ -115,8 +128,28 @@ public:
         return completed(run(nearestStart(request.range)), request.range);
     }
 
-private:
-    using Decoders = tbb::enumerable_thread_specific<std::unique_ptr<PayloadDecoder>>;
+    /// For a range that may end before its files do.
+    ScanReport scanPart(const ScanRequest& request, const BatchWork& work, Progress& progress) const
+    {
+        std::mutex mutex;
+        std::map<std::uint32_t, std::uint64_t> lastOffsets;
+        const auto noteAndWork = [&](const Batch& batch) {
+            std::unique_lock lock(mutex);
+            for (const RecordOrigin& record : batch.records) {
+                if (m_shards.isDeflated(record.file))
+                    lastOffsets[record.file] = std::max(lastOffsets[record.file], record.offset);
+            }
+            lock.unlock();
+            return work(batch);
+        };
+        ScanReport report = scanRange(request, noteAndWork, progress);
+        for (const auto& [file, last] : lastOffsets) {
+            const std::optional<Problem> problem = checkCompressionPast(m_shards, file, last, progress);
+            if (problem && std::ranges::count(report.problems, problem->file, &Problem::file) == 0)
+                report.problems.push_back(*problem);
+        }
+        return report;
+    }
 
     ChunkScan nearestStart(RecordRange range) const
     {

@@ -9,7 +9,7 @@ using Found = FrameReader::Found;
 RecordReader::RecordReader(const RecordFile& file, std::uint32_t fileIndex, const FrameLayout& layout,
                            const RestartPoint& restart, std::uint64_t offset, const Progress& progress)
     : m_file(&file), m_fileIndex(fileIndex), m_layout(&layout),
-      m_frames(ByteStream::open(file.file, file.codec, restart), offset, layout.framing, progress), m_start(offset)
+      m_frames(ByteStream::open(file.file, file.codec, progress, restart), offset, layout.framing), m_start(offset)
 {
 }
 
@@ -77,8 +77,8 @@ void RecordReader::realign()
 std::optional<std::uint64_t> RecordReader::framesUntilNextRecord(std::uint64_t& framesSeen) const
 {
     const std::uint32_t frameCount = m_layout->framesPerRecord;
-    const Progress unstoppable;
-    FrameReader ahead(ByteStream::open(m_file->file, m_file->codec), m_frames.offset(), m_layout->framing, unstoppable);
+    FrameReader ahead(ByteStream::open(m_file->file, m_file->codec, m_frames.stream().progress()), m_frames.offset(),
+                      m_layout->framing);
     std::vector<std::uint64_t> candidates(frameCount);
     std::iota(candidates.begin(), candidates.end(), std::uint64_t{0});
     for (;; ++framesSeen) {
@@ -107,6 +107,8 @@ std::optional<std::uint64_t> RecordReader::framesUntilNextRecord(std::uint64_t& 
 void RecordReader::reportFaults(Chunk& chunk, bool recordIsDamaged, std::uint64_t upTo)
 {
     for (StreamFault& fault : m_frames.window().stream().takeFaults()) {
+        if (fault.doubtfulFrom)
+            m_doubts.push_back({*fault.doubtfulFrom, fault.position});
         if (fault.position >= m_start)
             m_faults.push_back(std::move(fault));
     }

@@ -16,6 +16,8 @@ public:
     bool next(Chunk& chunk, RecordNumber number);
 
     FrameReader& frames() { return m_frames; }
+    /// The stretches that have turned out to be corrupt since the last call.
+    std::vector<Stretch> takeDoubts() { return std::exchange(m_doubts, {}); }
 
 private:
     void keepFrame(Chunk& chunk);
@@ -29,6 +31,7 @@ private:
     FrameReader m_frames;
     std::uint64_t m_start;
     std::vector<StreamFault> m_faults;
+    std::vector<Stretch> m_doubts;
 };
 
 } // namespace tensorscope

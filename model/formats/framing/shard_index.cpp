@@ -29,7 +29,7 @@ std::vector<T> readTable(const File& file, std::uint64_t& end, std::uint64_t cou
         throw Error("not an index");
     std::vector<T> items(count);
     end -= count * sizeof(T);
-    file.read(end, {reinterpret_cast<char*>(items.data()), count * sizeof(T)});
+    file.read(end, {reinterpret_cast<char*>(items.data()), count * sizeof(T)}, Progress());
     return items;
 }
 
@@ -51,7 +51,8 @@ ShardIndex::State ShardIndex::state() const
 Mark ShardIndex::markAtOrBefore(std::uint64_t record) const
 {
     const std::scoped_lock lock(m_mutex);
-    return *std::prev(std::ranges::upper_bound(m_marks, record, {}, &Mark::record));
+    const auto mark = std::prev(std::ranges::upper_bound(m_marks, record, {}, &Mark::record));
+    return m_doubts.empty() || mark == m_marks.begin() ? *mark : *std::prev(mark);
 }
 
 std::uint64_t ShardIndex::restartPositionAtOrBefore(std::uint64_t offset) const
@@ -100,13 +101,53 @@ void ShardIndex::noteDamage()
     m_state.damaged = true;
 }
 
+std::vector<Stretch> ShardIndex::doubts() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_doubts;
+}
+
+void ShardIndex::noteDoubt(Stretch doubt)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_state.damaged = true;
+    if (std::ranges::count(m_doubts, doubt) == 0)
+        m_doubts.push_back(doubt);
+}
+
+std::uint64_t ShardIndex::firstRepeat() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_firstRepeat;
+}
+
+void ShardIndex::noteRepeat(std::uint64_t offset)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_firstRepeat = std::min(m_firstRepeat, offset);
+}
+
+std::uint64_t ShardIndex::checkedUpTo() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_state.complete ? std::numeric_limits<std::uint64_t>::max() : m_checkedUpTo;
+}
+
+void ShardIndex::noteChecked(std::uint64_t offset)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_checkedUpTo = std::max(m_checkedUpTo, offset);
+}
+
 bool ShardIndex::noteEnd(Mark mark)
 {
     {
         const std::scoped_lock lock(m_mutex);
         m_state.records = mark.record;
         // A damaged file is read again each time, which is how its problems come to be told each time.
-        if (std::exchange(m_state.complete, true) || m_state.damaged || m_cacheKey.empty())
+        const bool isWorthStoring = !m_state.complete && !m_state.damaged && !m_cacheKey.empty();
+        m_state.complete = true;
+        if (!isWorthStoring)
             return false;
     }
     storeInCache();
@@ -116,8 +157,9 @@ bool ShardIndex::noteEnd(Mark mark)
 void ShardIndex::loadFromCache()
 {
     const std::scoped_lock lock(m_mutex);
-    if (std::exchange(m_triedCache, true) || m_state.complete || m_cacheKey.empty())
+    if (m_triedCache || m_state.complete || m_cacheKey.empty())
         return;
+    m_triedCache = true;
     std::optional<File> entry = cache::find(m_cacheKey);
     if (!entry)
         return;
@@ -141,8 +183,9 @@ void ShardIndex::loadFromCache()
 std::optional<std::string> ShardIndex::stateOf(const Restart& restart) const
 {
     try {
-        std::string state = m_cacheEntry ? m_cacheEntry->read(restart.stateOffset, restart.stateSize).toString()
-                                         : m_spill.read(restart.stateOffset, restart.stateSize);
+        std::string state = m_cacheEntry
+                                ? m_cacheEntry->read(restart.stateOffset, restart.stateSize, Progress()).toString()
+                                : m_spill.read(restart.stateOffset, restart.stateSize);
         return hash64(state) == restart.stateHash ? std::optional(std::move(state)) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt; // The cache may be emptied at any time.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/formats/framing/frame.h"
 #include "model/io/byte_stream.h"
 #include "model/io/spill_file.h"
 
@@ -30,6 +31,7 @@ public:
     ShardIndex(std::string cacheKey, SpillFile& spill);
 
     State state() const;
+    /// Where there are doubts, it is early enough to see what the record may repeat.
     Mark markAtOrBefore(std::uint64_t record) const;
     std::uint64_t restartPositionAtOrBefore(std::uint64_t offset) const;
     RestartPoint restartAtOrBefore(std::uint64_t offset) const;
@@ -39,6 +41,17 @@ public:
     /// Keeps the stream's restart point if one is due.
     void noteRestart(const ByteStream& stream);
     void noteDamage();
+
+    /// The stretches of compressed bytes that are known to be corrupt somewhere.
+    std::vector<Stretch> doubts() const;
+    void noteDoubt(Stretch doubt);
+    /// No record before this offset is known to repeat another.
+    std::uint64_t firstRepeat() const;
+    void noteRepeat(std::uint64_t offset);
+    /// The checksums of the compression have been reached up to here.
+    std::uint64_t checkedUpTo() const;
+    void noteChecked(std::uint64_t offset);
+
     /// Says that the file ends at `mark`. Returns whether that wrote to the cache.
     bool noteEnd(Mark mark);
 
@@ -65,6 +78,9 @@ private:
     std::vector<Restart> m_restarts;
     std::optional<File> m_cacheEntry; ///< Holds the restart states, if the index came from there.
     bool m_triedCache = false;
+    std::vector<Stretch> m_doubts;
+    std::uint64_t m_firstRepeat = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t m_checkedUpTo = 0;
 };
 
 } // namespace tensorscope

@@ -12,7 +12,7 @@ namespace {
 
 std::string cacheKeyOf(const RecordFile& file, const FrameLayout& layout)
 {
-    constexpr int indexVersion = 1;
+    constexpr int indexVersion = 2;
     constexpr std::uint64_t quickerToReadAgain = MiB;
     if (file.file.size() < quickerToReadAgain)
         return {};
@@ -30,7 +30,8 @@ RecordOrder::RecordOrder(const std::vector<Lane>& lanes, const std::vector<Shard
         LaneCounts& counts = m_lanes.emplace_back();
         for (const std::uint32_t file : lane) {
             counts.files.push_back(file);
-            counts.starts.push_back(std::exchange(counts.records, counts.records + files[file].records));
+            counts.starts.push_back(counts.records);
+            counts.records += files[file].records;
             if (!files[file].complete) {
                 certainRounds = std::min(certainRounds, counts.records);
                 break;
@@ -45,11 +46,20 @@ RecordPlace RecordOrder::placeOf(RecordNumber number) const
     const LaneCounts* lane = &m_lanes.front();
     std::uint64_t round = number;
     if (m_lanes.size() > 1) {
+        // A binary search for the number of whole rounds before it.
         round = 0;
-        for (std::uint64_t step = std::bit_floor(number); step > 0; step /= 2)
-            round += recordsInRounds(round + step) <= number ? step : 0;
-        for (std::uint64_t turn = number - recordsInRounds(round); lane->records <= round || turn-- > 0;)
-            ++lane;
+        for (std::uint64_t step = std::bit_floor(number); step > 0; step /= 2) {
+            if (recordsInRounds(round + step) <= number)
+                round += step;
+        }
+        // Of the lanes that last into that round, it is the turn of this one.
+        for (std::uint64_t turnsBefore = number - recordsInRounds(round);; ++lane) {
+            if (lane->records <= round)
+                continue;
+            if (turnsBefore == 0)
+                break;
+            --turnsBefore;
+        }
     }
     const auto position = std::ranges::upper_bound(lane->starts, round) - lane->starts.begin() - 1;
     return {lane->files[position], round - lane->starts[position]};
@@ -103,6 +113,14 @@ void Shards::trimCache() const
 {
     if (m_wroteCache.exchange(false))
         cache::trim();
+}
+
+std::size_t Shards::doubtCount() const
+{
+    std::size_t total = 0;
+    for (const ShardIndex& each : m_indexes)
+        total += each.doubts().size();
+    return total;
 }
 
 } // namespace tensorscope

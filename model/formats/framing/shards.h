@@ -55,6 +55,12 @@ public:
 
     /// Whether a worker can start anywhere in the file and find the next record by itself.
     bool isSplittable(std::uint32_t file) const;
+    /// Whether it is compressed by deflate, whose checksum comes at its end.
+    bool isDeflated(std::uint32_t file) const
+    {
+        return m_files[file].codec == Codec::Gzip || m_files[file].codec == Codec::Zlib;
+    }
+    std::size_t doubtCount() const;
     std::vector<ShardIndex::State> states() const;
     RecordOrder order() const { return {m_lanes, states()}; }
 

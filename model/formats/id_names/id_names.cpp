@@ -13,10 +13,10 @@
 namespace tensorscope {
 namespace {
 
-void readLabelMap(const Path& path, IdNames& ids)
+void readLabelMap(const File& file, IdNames& ids, const Progress& progress)
 {
     object_detection::protos::StringIntLabelMap map;
-    readTextMessage(path, map);
+    readTextMessage(file, map, progress);
     for (const auto& item : map.item())
         ids.names[item.id()] = item.has_display_name() ? item.display_name() : item.name();
 }
@@ -99,18 +99,19 @@ IdNames::Spelling spellingOf(const IdNames& ids)
 
 } // namespace
 
-std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use)
+std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use, const Progress& progress)
 {
     static const RE2 labelMap(R"(^(\s*#.*\n)*\s*item\s*:?\s*[{<])");
     static const RE2 json(R"(^\s*(\{\s*"[^\n]*"\s*:|\[\s*(["\[{][^\n]*["\]},]|\{)\s*(\n|$)))");
-    refuseOtherKinds(path, File(path).read(0, KiB).view());
-    const std::string text = readText(path);
+    const File file(path, progress);
+    refuseOtherKinds(path, file.head());
+    const std::string text = readText(file, progress);
     refuseOtherKinds(path, std::string_view(text).substr(0, KiB));
 
     auto ids = std::make_shared<IdNames>(IdNames{.use = use});
     const std::string suffix = absl::AsciiStrToLower(path.extension().string());
     if (suffix == ".pbtxt" || RE2::PartialMatch(text, labelMap))
-        readLabelMap(path, *ids);
+        readLabelMap(file, *ids, progress);
     else if (suffix == ".json" || RE2::PartialMatch(text, json))
         readJsonNames(path, text, *ids);
     else

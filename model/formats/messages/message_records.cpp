@@ -138,9 +138,9 @@ private:
 
 } // namespace
 
-void decodeAsMessages(FramedFormat& format, const DecodeAs& as)
+void decodeAsMessages(FramedFormat& format, const DecodeAs& as, Survey& survey)
 {
-    const Prototype prototype = findMessageType(as);
+    const Prototype prototype = findMessageType(as, survey);
     format.info.payload = as.type;
     format.info.otherInputs.insert(format.info.otherInputs.end(), as.definitions.begin(), as.definitions.end());
     format.decoder = decoderFactory<MessageDecoder>(prototype);
@@ -150,12 +150,12 @@ void decodeAsMessages(FramedFormat& format, const DecodeAs& as)
     };
 }
 
-RecordSetPtr openBareMessage(const File& file, const DecodeAs& as)
+RecordSetPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "protobuf message", .files = {{file}}},
                         .layout = {.framing = Framing::None}};
-    decodeAsMessages(format, as);
-    if (file.size() >= maxRecordBytes || !format.info.messageJson(file.readAll().view()))
+    decodeAsMessages(format, as, survey);
+    if (file.size() >= maxRecordBytes || !format.info.messageJson(file.readAll(survey.progress()).view()))
         throw Error("{}: is not a {}. Try another type.", file.path().string(), as.type);
     return openFramed(std::move(format));
 }

@@ -6,9 +6,9 @@
 namespace tensorscope {
 
 /// Makes `format` decode each record as a message, with a column for each field and nested fields by their paths.
-void decodeAsMessages(FramedFormat& format, const DecodeAs& as);
+void decodeAsMessages(FramedFormat& format, const DecodeAs& as, Survey& survey);
 
 /// A file without framing, as one record.
-RecordSetPtr openBareMessage(const File& file, const DecodeAs& as);
+RecordSetPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey);
 
 } // namespace tensorscope

@@ -46,9 +46,12 @@ bool nestsTooDeeply(const std::string& definition)
 /// Finds imports in a definition's own folder and in every folder above it, since projects import from their root.
 class ProtoSources final : public pb::compiler::SourceTree {
 public:
+    /// It is asked for files only while the types are being built.
+    explicit ProtoSources(Survey& survey) : m_survey(survey) {}
+
     void addRootsOf(const Path& definition)
     {
-        for (Path folder = std::filesystem::absolute(definition).parent_path(); folder.has_relative_path();
+        for (Path folder = fullPath(definition).parent_path(); folder.has_relative_path();
              folder = folder.parent_path())
             m_roots.push_back(folder);
     }
@@ -56,10 +59,10 @@ public:
     /// Nothing may be thrown through the library, which asks for the cause of a null result instead.
     pb::io::ZeroCopyInputStream* Open(const std::string& name) override
     try {
-        const auto root = std::ranges::find_if(m_roots, [&name](const Path& each) { return isFile(each / name); });
+        const auto root = std::ranges::find_if(m_roots, [&](const Path& each) { return m_survey.isFile(each / name); });
         if (root == m_roots.end())
             throw Error("it is not in the folder of the definition, nor in any above that");
-        const std::string& text = m_texts.emplace_back(readText(*root / name));
+        const std::string& text = m_texts.emplace_back(readText(m_survey.open(*root / name), Progress()));
         if (nestsTooDeeply(text))
             throw Error("it is nested past the limit of {} levels", wire::maxNesting);
         return new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
@@ -71,6 +74,7 @@ public:
     std::string GetLastErrorMessage() override { return m_failure; }
 
 private:
+    Survey& m_survey;
     std::vector<Path> m_roots;
     std::deque<std::string> m_texts;
     std::string m_failure;
@@ -78,16 +82,16 @@ private:
 
 class UserTypes final : pb::compiler::MultiFileErrorCollector {
 public:
-    explicit UserTypes(const std::vector<Path>& definitions)
+    UserTypes(const std::vector<Path>& definitions, Survey& survey) : m_sources(survey)
     {
         m_parsed.RecordErrorsTo(this);
         std::vector<std::pair<Path, std::string>> names;
         for (const Path& path : definitions) {
             pb::FileDescriptorSet set;
             if (absl::EndsWithIgnoreCase(path.native(), ".proto")) {
-                m_sources.addRootsOf(File(path).path());
+                m_sources.addRootsOf(survey.open(path).path());
                 names.emplace_back(path, path.filename());
-            } else if (!parseMessage(File(path).readAll().view(), set) || set.file().empty()) {
+            } else if (!parseMessage(survey.open(path).readAll(survey.progress()).view(), set) || set.file().empty()) {
                 throw Error("{}: is neither a .proto file nor a descriptor set.", path.string());
             }
             for (const pb::FileDescriptorProto& file : set.file()) {
@@ -153,27 +157,27 @@ std::vector<std::string> namesIn(const std::vector<const pb::FileDescriptor*>& f
 
 } // namespace
 
-std::shared_ptr<const pb::Message> findMessageType(const DecodeAs& as)
+std::shared_ptr<const pb::Message> findMessageType(const DecodeAs& as, Survey& survey)
 {
     const std::vector<const pb::FileDescriptor*> builtIn = builtInFiles();
     if (!as.definitions.empty()) {
-        const auto types = std::make_shared<UserTypes>(as.definitions);
+        const auto types = std::make_shared<UserTypes>(as.definitions, survey);
         if (const pb::Message* message = types->find(as.type))
             return {types, message};
     } else if (const pb::Descriptor* type = builtIn.front()->pool()->FindMessageTypeByName(as.type)) {
         return {std::shared_ptr<void>(), pb::MessageFactory::generated_factory()->GetPrototype(type)};
     }
-    std::vector<std::string> names = messageTypeNames(as.definitions);
+    std::vector<std::string> names = messageTypeNames(as.definitions, survey);
     const auto shortened =
         std::ranges::find_if(names, [&](const std::string& name) { return name.ends_with("." + as.type); });
-    throw Error("There is no message type \"{}\".{}{}", as.type,
-                suggestNearest(as.type, shortened == names.end() ? names : std::vector{*shortened}),
-                as.definitions.empty() ? " Add your own types with --proto FILE." : "");
+    throw Error({as.definitions.empty() ? ErrorCode::UnknownMessageType : ErrorCode::Other},
+                "There is no message type \"{}\".{}", as.type,
+                suggestNearest(as.type, shortened == names.end() ? names : std::vector{*shortened}));
 }
 
-std::vector<std::string> messageTypeNames(const std::vector<Path>& definitions)
+std::vector<std::string> messageTypeNames(const std::vector<Path>& definitions, Survey& survey)
 {
-    return definitions.empty() ? namesIn(builtInFiles()) : namesIn(UserTypes(definitions).files());
+    return definitions.empty() ? namesIn(builtInFiles()) : namesIn(UserTypes(definitions, survey).files());
 }
 
 } // namespace tensorscope

@@ -22,15 +22,15 @@ struct FirstParseError final : google::protobuf::io::ErrorCollector {
 
 } // namespace
 
-void readTextMessage(const Path& path, google::protobuf::Message& message)
+void readTextMessage(const File& file, google::protobuf::Message& message, const Progress& progress)
 {
     FirstParseError error;
     google::protobuf::TextFormat::Parser parser;
     parser.RecordErrorsTo(&error);
     parser.AllowUnknownField(true);
     parser.SetRecursionLimit(wire::maxNesting);
-    if (!parser.ParseFromString(readText(path), &message))
-        throw Error("{}: is not a {}: {}", path.string(), message.GetDescriptor()->name(), error.text);
+    if (!parser.ParseFromString(readText(file, progress), &message))
+        throw Error("{}: is not a {}: {}", file.path().string(), message.GetDescriptor()->name(), error.text);
 }
 
 } // namespace tensorscope

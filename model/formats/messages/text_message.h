@@ -7,6 +7,6 @@
 namespace tensorscope {
 
 /// Reads a file in protobuf's text format, passing over fields that `message` lacks. Throws Error with the line.
-void readTextMessage(const Path& path, google::protobuf::Message& message);
+void readTextMessage(const File& file, google::protobuf::Message& message, const Progress& progress);
 
 } // namespace tensorscope

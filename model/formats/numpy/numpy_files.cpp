@@ -1,6 +1,7 @@
 #include "model/formats/numpy/numpy_files.h"
 
 #include "model/data/text.h"
+#include "model/formats/foreign_files.h"
 #include "model/formats/numpy/npy_header.h"
 #include "model/formats/stored/stored_tensors.h"
 #include "model/io/spill_file.h"
@@ -35,23 +36,25 @@ std::string unpadded(std::string_view item, const NpyHeader& header)
 
 class NumpyFile final : public StoredTensorSet {
 public:
-    explicit NumpyFile(const Path& path)
+    NumpyFile(const Path& path, Survey& survey)
     {
-        const File& file = m_info.files.emplace_back(path);
+        const File& file = m_info.files.emplace_back(survey.open(path));
+        refuseLfsPointer(file);
         m_info.path = path;
-        const bool isArchive = !file.read(0, npyMagic.size()).view().starts_with(npyMagic);
+        const bool isArchive = !file.head().starts_with(npyMagic);
         m_info.format = isArchive ? "NumPy archive" : "NumPy array";
         m_info.hasChecksums = isArchive;
         try {
             const ZipMember whole{
                 .name = path.stem().string() + ".npy", .storedSize = file.size(), .size = file.size()};
-            for (const ZipMember& member : isArchive ? listZip(file) : std::vector{whole})
-                addMember(member);
+            for (const ZipMember& member : isArchive ? listZip(file, survey.progress()) : std::vector{whole})
+                addMember(member, survey.progress());
         } catch (const Damage& damage) {
             throw Error("{}: cannot be read: {}. Copy it again.", path.string(), damage.what());
         }
         if (!isArchive && tensor(0).dtype == DType::Untyped)
-            throw Error("{}: {}", path.string(), storage(0).defect);
+            throw Error(about(path), "{}",
+                        storage(0).defect.empty() ? refusalOf(m_members.front().header) : storage(0).defect);
     }
 
 private:
@@ -62,41 +65,50 @@ private:
         mutable std::vector<std::uint64_t> spilled; ///< Where each block of a deflated member went.
     };
 
-    void addMember(const ZipMember& zip)
+    void addMember(const ZipMember& zip, const Progress& progress)
     {
         if (!zip.name.ends_with(".npy"))
             return m_info.warnings.push_back(fmt::format("{} is not an array, and is left out.", zip.name));
         Member& member = m_members.emplace_back();
         member.zip = zip;
+        const std::string name = zip.name.substr(0, zip.name.size() - 4);
+        if (!zip.isReadable)
+            return add(
+                {.name = name, .unsupported = "it is encrypted, or compressed in a way that NumPy does not write."},
+                {.pieces = {Piece()}});
         Storage stored;
         try {
-            member.header = NpyHeader::parse(readZipStart(m_info.files.front(), zip, largestNpyHeader).view());
+            member.header =
+                NpyHeader::parse(readZipStart(m_info.files.front(), zip, largestNpyHeader, progress).view());
         } catch (const Damage& damage) {
             stored.defect = damage.what();
         }
         const NpyHeader& header = member.header;
-        TensorInfo tensor{zip.name.substr(0, zip.name.size() - 4), header.dtype(), header.shape};
+        TensorInfo tensor{name, header.dtype(), header.shape};
         if (tensor.dtype == DType::Untyped && stored.defect.empty())
-            stored.defect = refusalOf(header);
+            tensor.unsupported = "it " + refusalOf(header);
         stored.order = header.order;
         stored.bigEndian = header.descriptor.starts_with('>');
         stored.encoded = tensor.dtype == DType::String;
         std::uint64_t size = 0;
-        if (stored.defect.empty() &&
-            (__builtin_mul_overflow(checkedItemCount(header.shape).value_or(0), header.itemBytes(), &size) ||
-             size > zip.size - header.dataOffset))
+        if (!tensor.unsupported.empty())
+            size = zip.size - header.dataOffset;
+        else if (stored.defect.empty() &&
+                 (__builtin_mul_overflow(checkedItemCount(header.shape).value_or(0), header.itemBytes(), &size) ||
+                  size > zip.size - header.dataOffset))
             stored.defect = "it is cut short: its shape needs more bytes than are there";
         stored.pieces.push_back({wholeBox(header.shape), zip.deflated ? std::nullopt : std::optional(0U),
                                  zip.offset + header.dataOffset, size});
         add(std::move(tensor), std::move(stored));
     }
 
-    void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out) const override
+    void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out,
+                   const Progress& progress) const override
     {
         const Member& member = m_members[id];
         if (!member.zip.deflated)
-            return StoredTensorSet::readItems(id, piece, offset, out);
-        spill(member, Progress());
+            return StoredTensorSet::readItems(id, piece, offset, out, progress);
+        spill(member, progress);
         for (offset += member.header.dataOffset; !out.empty();) {
             const std::size_t count = std::min<std::uint64_t>(out.size(), zipBlockBytes - offset % zipBlockBytes);
             if (m_spill.read(member.spilled[offset / zipBlockBytes] + offset % zipBlockBytes, count)
@@ -114,33 +126,42 @@ private:
         if (!member.spilled.empty())
             return;
         std::vector<std::uint64_t> places;
-        readZipMember(m_info.files.front(), member.zip, [&](std::string_view block) {
-            progress.throwIfCancelled();
-            const std::optional<std::uint64_t> place = m_spill.append(block);
-            if (!place)
-                throw Error("{}: there is no room in the temporary folder to unpack it. Set TMPDIR to a larger one.",
-                            m_info.path.string());
-            places.push_back(*place);
-        });
+        readZipMember(
+            m_info.files.front(), member.zip,
+            [&](std::string_view block) {
+                const std::optional<std::uint64_t> place = m_spill.append(block);
+                if (!place)
+                    throw Error(
+                        "{}: there is no room in the temporary folder to unpack it. Set TMPDIR to a larger one.",
+                        m_info.path.string());
+                places.push_back(*place);
+            },
+            progress);
         member.spilled = std::move(places);
     }
 
     void checkItems(TensorId id, const Piece& /*piece*/, Progress& progress) const override
     {
-        if (m_members[id].zip.deflated)
-            spill(m_members[id], progress);
-        else if (m_info.hasChecksums)
-            readZipMember(m_info.files.front(), m_members[id].zip,
-                          [&](std::string_view block) { progress.advance(block.size()); });
+        checkMember(m_members[id], progress, [&progress](std::string_view block) { progress.advance(block.size()); });
     }
 
-    Array decode(TensorId id, const Piece& piece) const override
+    void checkMember(const Member& member, const Progress& progress,
+                     const std::function<void(std::string_view)>& passed) const
     {
-        Progress progress;
-        checkItems(id, piece, progress);
+        if (!member.zip.isReadable)
+            return;
+        if (member.zip.deflated)
+            spill(member, progress);
+        else if (m_info.hasChecksums)
+            readZipMember(m_info.files.front(), member.zip, passed, progress);
+    }
+
+    Array decode(TensorId id, const Piece& piece, const Progress& progress) const override
+    {
+        checkMember(m_members[id], progress, [](std::string_view) {});
         const NpyHeader& header = m_members[id].header;
         Buffer bytes(piece.size);
-        readItems(id, piece, 0, {bytes.data(), bytes.size()});
+        readItems(id, piece, 0, {bytes.data(), bytes.size()}, progress);
         std::vector<std::string> strings;
         for (std::size_t offset = 0, width = header.itemBytes(); offset < bytes.size(); offset += width)
             strings.push_back(unpadded(bytes.view().substr(offset, width), header));
@@ -153,23 +174,24 @@ private:
 
 Source numpySource(const Path& path)
 {
-    return simpleSource(Source::Kind::Tensors, path,
-                        [](const Path& file) { return TensorSetPtr(std::make_shared<NumpyFile>(file)); });
+    return simpleSource(Source::Kind::Tensors, path, [](const Path& file, Survey& survey) {
+        return TensorSetPtr(std::make_shared<NumpyFile>(file, survey));
+    });
 }
 
 } // namespace
 
-std::optional<Source> recogniseNumpy(const Path& path)
+std::optional<Source> recogniseNumpy(const Path& path, Survey& survey)
 {
-    if (!isFile(path))
+    if (!survey.isFile(path))
         return std::nullopt;
-    const Buffer head = File(path).read(0, KiB);
+    const std::string_view head = survey.open(path).head();
     const bool isArchive =
-        head.view().starts_with("PK") && (path.extension() == ".npz" || firstZipName(head.view()).ends_with(".npy"));
-    return isArchive || head.view().starts_with(npyMagic) ? std::optional(numpySource(path)) : std::nullopt;
+        head.starts_with("PK") && (path.extension() == ".npz" || firstZipName(head).ends_with(".npy"));
+    return isArchive || head.starts_with(npyMagic) ? std::optional(numpySource(path)) : std::nullopt;
 }
 
-std::vector<Source> numpyAmong(const Path& /*folder*/, std::vector<Path>& files)
+std::vector<Source> numpyAmong(const Path& /*folder*/, std::vector<Path>& files, Survey& /*survey*/)
 {
     std::vector<Source> found;
     std::erase_if(files, [&found](const Path& file) {

@@ -5,7 +5,7 @@
 namespace tensorscope {
 
 /// A .npy file or a .npz archive of them. Nothing is ever unpickled.
-std::optional<Source> recogniseNumpy(const Path& path);
-std::vector<Source> numpyAmong(const Path& folder, std::vector<Path>& files);
+std::optional<Source> recogniseNumpy(const Path& path, Survey& survey);
+std::vector<Source> numpyAmong(const Path& folder, std::vector<Path>& files, Survey& survey);
 
 } // namespace tensorscope

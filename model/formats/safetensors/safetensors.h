@@ -8,7 +8,7 @@ namespace tensorscope {
 std::optional<std::string_view> safetensorsName(DType dtype);
 
 /// One file, or the index.json of a sharded set.
-std::optional<Source> recogniseSafetensors(const Path& path);
-std::vector<Source> safetensorsAmong(const Path& folder, std::vector<Path>& files);
+std::optional<Source> recogniseSafetensors(const Path& path, Survey& survey);
+std::vector<Source> safetensorsAmong(const Path& folder, std::vector<Path>& files, Survey& survey);
 
 } // namespace tensorscope

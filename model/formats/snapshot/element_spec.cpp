@@ -38,18 +38,35 @@ bool isNone(const Spec& spec)
     return spec.has_none_value() || spec.type_spec_value().type_spec_class_name().ends_with("NoneTensorSpec");
 }
 
+bool isExtensionType(const Spec& spec)
+{
+    return spec.type_spec_value().type_spec_class() == TypeSpec::EXTENSION_TYPE_SPEC;
+}
+
+/// Its state is a name and a value for each field. Those values that are specs have components.
+Members fieldsOfExtensionType(const Spec& spec)
+{
+    Members fields;
+    for (const Spec& field : spec.type_spec_value().type_state().tuple_value().values()) {
+        const auto& pair = field.tuple_value().values();
+        if (pair.size() == 2)
+            fields.emplace_back(pair[0].string_value(), &pair[1]);
+    }
+    return fields;
+}
+
 void addComponents(const Spec& spec, const std::string& path, std::vector<Component>& components)
 {
     const std::string name = path.empty() ? "0" : path;
     if (spec.has_tensor_spec_value()) {
         components.push_back({name, dtypeFromNumber(spec.tensor_spec_value().dtype())});
-    } else if (spec.has_type_spec_value() && !isNone(spec)) {
+    } else if (spec.has_type_spec_value() && !isNone(spec) && !isExtensionType(spec)) {
         Component composite{.name = name, .valueType = dtypeFromNumber(stateOf(spec, 1).tensor_dtype_value())};
         if (spec.type_spec_value().type_spec_class() == TypeSpec::OPTIONAL_SPEC)
             addComponents(stateOf(spec, 0), name, composite.inner);
         components.push_back(std::move(composite));
     }
-    for (const auto& [key, member] : membersOf(spec))
+    for (const auto& [key, member] : isExtensionType(spec) ? fieldsOfExtensionType(spec) : membersOf(spec))
         addComponents(*member, path.empty() ? key : path + "/" + key, components);
 }
 
@@ -68,6 +85,14 @@ std::string pythonDType(int number)
 
 std::string typeSpecAsPython(const Spec& spec)
 {
+    if (isExtensionType(spec)) { // Its class cannot be rebuilt, but a tuple of its fields loads the same tensors.
+        std::string fields;
+        for (const auto& [name, field] : fieldsOfExtensionType(spec)) {
+            if (!componentsOf(*field).empty())
+                fields += specAsPython(*field) + ", ";
+        }
+        return "(" + fields + ")";
+    }
     const std::string shapeAndType = fmt::format("{}, {}", pythonShape(stateOf(spec, 0).tensor_shape_value()),
                                                  pythonDType(stateOf(spec, 1).tensor_dtype_value()));
     switch (spec.type_spec_value().type_spec_class()) {

@@ -9,7 +9,7 @@
 #include "model/formats/snapshot/snapshot_python.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/deflate.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/io/snappy.h"
 #include "model/io/text_file.h"
 #include "model/io/wire.h"
@@ -24,23 +24,23 @@ namespace {
 namespace stored = tensorflow::data::experimental;
 
 /// Without checksums, the sign of the right codec is a credible length and then a message's first field.
-RecordFile asBareFile(File file)
+RecordFile asBareFile(File file, const Progress& progress)
 {
-    const auto startsWithFrame = [&file](Codec codec) {
+    const auto startsWithFrame = [&](Codec codec) {
         std::array<char, 9> head{};
-        return ByteStream::open(file, codec)->read(head) == head.size() &&
+        return ByteStream::open(file, codec, progress)->read(head) == head.size() &&
                load<std::uint64_t>(head.data()) <= maxRecordBytes && head[8] == '\x0a';
     };
-    Codec codec = startsWithFrame(Codec::None) ? Codec::None : deflateWrapper(file.read(0, 3).view());
+    Codec codec = startsWithFrame(Codec::None) ? Codec::None : deflateWrapper(file.head());
     if (codec == Codec::None && !startsWithFrame(Codec::None) && mayBeSnappyStream(file))
         codec = Codec::Snappy;
     return {std::move(file), codec};
 }
 
 /// Whether a version 1 file starts with the sizes of its tensors, whose first field is a shape and not a dtype.
-bool startsWithSizes(const std::vector<RecordFile>& files)
+bool startsWithSizes(const std::vector<RecordFile>& files, const Progress& progress)
 {
-    const std::vector<std::string> payloads = samplePayloads(files, Framing::Bare, 1);
+    const std::vector<std::string> payloads = samplePayloads(files, Framing::Bare, 1, progress);
     std::string_view payload = payloads.empty() ? std::string_view() : payloads.front();
     const std::optional<wire::Field> first = wire::takeField(payload);
     return first && first->bytes.starts_with('\x12');
@@ -48,7 +48,8 @@ bool startsWithSizes(const std::vector<RecordFile>& files)
 
 class SnapshotOpener {
 public:
-    explicit SnapshotOpener(const Path& folder) : m_folder(folder), m_metadataPath(folder / snapshotMetadataName)
+    SnapshotOpener(const Path& folder, Survey& survey)
+        : m_survey(survey), m_folder(folder), m_metadataPath(folder / snapshotMetadataName)
     {
         m_format.info = {.format = "tf.data snapshot",
                          .payload = "element",
@@ -59,18 +60,23 @@ public:
 
     RecordSetPtr open(const std::string& run)
     {
-        if (const Path path = m_folder / snapshotSpecName; isFile(path)) {
+        if (const Path path = m_folder / snapshotSpecName; m_survey.isFile(path)) {
             m_format.info.otherInputs.push_back(path);
-            if (!parseMessage(File(path).readAll().view(), m_spec.emplace()))
+            if (!parseMessage(m_survey.open(path).readAll(m_survey.progress()).view(), m_spec.emplace()))
                 throw Error("{}: is not an element spec. Copy the snapshot again.", path.string());
         }
-        const Buffer metadata = File(m_metadataPath).readAll();
+        const Buffer metadata = m_survey.open(m_metadataPath).readAll(m_survey.progress());
         if (metadata.view().starts_with("element_spec"))
             readDistributed();
         else
             readRun(metadata.view(), run);
         if (m_spec) {
-            m_components = componentsOf(*m_spec);
+            // The spec of a type that we do not know does not say how many tensors it is stored as.
+            std::vector<Component> named = componentsOf(*m_spec);
+            if (m_components.empty() || named.size() == m_components.size())
+                m_components = std::move(named);
+            else
+                warn("The element spec has a type that Tensorscope does not know, so the columns are numbered.");
             m_format.info.metadata["element_spec"] = specAsPython(*m_spec);
             m_format.info.metadata[std::string(snapshotSpecName)] = messageJson(*m_spec);
         }
@@ -87,16 +93,19 @@ private:
         Lane lane;
         for (const Path& path : files) {
             lane.push_back(static_cast<std::uint32_t>(m_format.info.files.size()));
-            m_format.info.files.push_back(m_version == 2 ? asRecordFile(File(path)) : asBareFile(File(path)));
+            const auto asStored = m_version == 2 ? asRecordFile : asBareFile;
+            m_format.info.files.push_back(asStored(m_survey.open(path), m_survey.progress()));
         }
         if (!lane.empty())
             m_format.lanes.push_back(std::move(lane));
     }
 
-    static std::vector<Path> dataFilesIn(const Path& folder)
+    /// A shard folder that cannot be read is listed as a file, and opening it names the cause.
+    std::vector<Path> dataFilesIn(const Path& folder)
     {
-        std::vector<Path> files = listFolder(folder).files;
-        std::erase_if(files, [](const Path& file) { return file.extension() != ".snapshot"; });
+        std::vector<Path> files = m_survey.list(folder).files;
+        std::erase_if(files,
+                      [](const Path& file) { return file.extension() != ".snapshot" && file.extension() != ".shard"; });
         return files;
     }
 
@@ -116,7 +125,7 @@ private:
             m_components.push_back({std::to_string(m_components.size()), dtypeFromNumber(dtype)});
 
         const std::string run = chosenRun.empty() ? metadata.run_id() : chosenRun;
-        for (const Path& other : listFolder(m_folder).folders) {
+        for (const Path& other : m_survey.list(m_folder).folders) {
             if (other.filename() != metadata.run_id())
                 warn(fmt::format("{} is a stale run, which TensorFlow would not read{}.", other.string(),
                                  other.filename() == run ? "" : "; it is left out"));
@@ -126,10 +135,10 @@ private:
             warn("The snapshot is unfinished: its writer is still running, or was stopped.");
         if (metadata.finalized() && metadata.num_elements() > 0 && run == metadata.run_id())
             expectElements(metadata.num_elements());
-        if (!isFolder(m_folder / run))
+        if (!m_survey.isFolder(m_folder / run))
             return;
         addLane(dataFilesIn(m_folder / run));
-        std::vector<Path> shards = listFolder(m_folder / run).folders;
+        std::vector<Path> shards = m_survey.list(m_folder / run).folders;
         std::ranges::sort(shards); // As text, which is TensorFlow's order.
         for (const Path& shard : shards)
             addLane(dataFilesIn(shard));
@@ -153,21 +162,22 @@ private:
     void readDistributed()
     {
         stored::DistributedSnapshotMetadata metadata;
-        readTextMessage(m_metadataPath, metadata);
+        readTextMessage(m_survey.open(m_metadataPath), metadata, m_survey.progress());
         if (!parseMessage(metadata.element_spec(), m_spec.emplace()))
             throw Error("{}: its element spec is damaged.", m_metadataPath.string());
         m_format.info.metadata[std::string(snapshotMetadataName)] = {{"elementSpec", messageJson(*m_spec)},
                                                                      {"compression", metadata.compression()}};
-        if (isFile(m_folder / "ERROR"))
+        if (m_survey.isFile(m_folder / "ERROR"))
             m_format.info.problems.push_back(
                 {.file = m_folder / "ERROR",
-                 .message = "writing the snapshot failed: " + readText(m_folder / "ERROR")});
-        else if (!isFile(m_folder / "DONE"))
+                 .message = "writing the snapshot failed: " +
+                            readText(m_survey.open(m_folder / "ERROR"), m_survey.progress())});
+        else if (!m_survey.isFile(m_folder / "DONE"))
             warn("The snapshot is unfinished: its workers are still running, or were stopped.");
 
         std::map<std::pair<std::uint64_t, std::uint64_t>, std::pair<Path, std::int64_t>> chunks;
         for (const Path& file :
-             isFolder(m_folder / "chunks") ? listFolder(m_folder / "chunks").files : std::vector<Path>()) {
+             m_survey.isFolder(m_folder / "chunks") ? m_survey.list(m_folder / "chunks").files : std::vector<Path>()) {
             std::uint64_t stream = 0;
             std::uint64_t index = 0;
             if (std::int64_t count = 0;
@@ -206,8 +216,8 @@ private:
                 return dtype && dtype->varint == static_cast<std::uint64_t>(components[frame].dtype);
             };
         } else {
-            encoding =
-                startsWithSizes(m_format.info.files) ? ElementEncoding::SizesAndBlock : ElementEncoding::OneRecord;
+            encoding = startsWithSizes(m_format.info.files, m_survey.progress()) ? ElementEncoding::SizesAndBlock
+                                                                                 : ElementEncoding::OneRecord;
             layout.framing = Framing::Bare;
             layout.framesPerRecord = encoding == ElementEncoding::SizesAndBlock ? 2 : 1;
         }
@@ -216,6 +226,7 @@ private:
             m_format.info.columnOrder.push_back(component.name);
     }
 
+    Survey& m_survey;
     Path m_folder;
     Path m_metadataPath;
     FramedFormat m_format;
@@ -226,9 +237,9 @@ private:
 
 } // namespace
 
-RecordSetPtr openSnapshot(const Path& folder, const std::string& run)
+RecordSetPtr openSnapshot(const Path& folder, const std::string& run, Survey& survey)
 {
-    return SnapshotOpener(folder).open(run);
+    return SnapshotOpener(folder, survey).open(run);
 }
 
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #include "model/formats/snapshot/snapshot_python.h"
 
 #include "model/data/text.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 
 #include <absl/strings/ascii.h>
 

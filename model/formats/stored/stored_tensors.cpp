@@ -67,12 +67,15 @@ void StoredTensorSet::add(TensorInfo tensor, Storage storage)
         storage.defect = fmt::format("the shape {} is impossible", printable(shapeText(tensor.shape), 200));
         tensor.shape = {0};
     }
-    if (storage.defect.empty())
+    if (storage.defect.empty() && !storage.lostTo)
         storage.defect = findDefect(tensor, storage);
     for (const Piece& piece : storage.pieces)
         tensor.bytes += piece.size;
-    if (isNumeric(tensor.dtype))
+    if (isNumeric(tensor.dtype) && !storage.hasPackedNibbles)
         tensor.bytes = tensor.items() * widthOf(tensor.dtype);
+    if (!tensor.unsupported.empty())
+        m_info.warnings.push_back(
+            fmt::format("The values of \"{}\" are not shown: {}", tensor.name, tensor.unsupported));
     m_info.tensors.push_back(std::move(tensor));
     m_storage.push_back(std::move(storage));
     m_isIntact.push_back(false);
@@ -84,7 +87,8 @@ std::string StoredTensorSet::findDefect(const TensorInfo& tensor, Storage& stora
         return defect;
     for (const Piece& piece : storage.pieces) {
         const std::uint64_t items = itemCount(shapeOf(piece.place));
-        if (!storage.encoded && isNumeric(tensor.dtype) && piece.size != items * widthOf(tensor.dtype))
+        const std::uint64_t needed = storage.hasPackedNibbles ? (items + 1) / 2 : items * widthOf(tensor.dtype);
+        if (!storage.encoded && isNumeric(tensor.dtype) && piece.size != needed)
             return fmt::format("its size of {} contradicts {} {}", counted(piece.size, "byte"), dtypeName(tensor.dtype),
                                shapeText(shapeOf(piece.place)));
         if (!piece.file)
@@ -95,18 +99,18 @@ std::string StoredTensorSet::findDefect(const TensorInfo& tensor, Storage& stora
             return fmt::format("the file is cut short: it has {}, and the tensor needs {} from offset {}",
                                counted(file.size(), "byte"), grouped(piece.size), piece.offset);
         }
-        if (!isNumeric(tensor.dtype) && items > piece.size)
+        if (!isNumeric(tensor.dtype) && tensor.unsupported.empty() && items > piece.size)
             return fmt::format("its size of {} contradicts its shape {}", counted(piece.size, "byte"),
                                shapeText(tensor.shape));
     }
     return {};
 }
 
-Array StoredTensorSet::read(TensorId id, const Box& box) const
+Array StoredTensorSet::read(TensorId id, const Box& box, const Progress& progress) const
 {
     const Storage& stored = m_storage[id];
-    if (!stored.defect.empty())
-        throw Damage("{}", stored.defect);
+    if (const std::optional<Problem> problem = evidentProblem(id))
+        throw Damage("{}", problem->message);
     const DType dtype = tensor(id).dtype;
     const std::size_t width = widthOf(dtype);
     const Box bounds = boundsOf(box);
@@ -115,12 +119,14 @@ Array StoredTensorSet::read(TensorId id, const Box& box) const
     for (const Piece& piece : stored.pieces) {
         if (!boxesOverlap(piece.place, bounds))
             continue;
-        const Array decoded = stored.encoded ? decodeCached(id, piece) : Array();
+        const Array decoded = stored.encoded ? decodeCached(id, piece, progress) : Array();
         const auto readBytes = [&](std::uint64_t offset, std::span<char> out) {
             if (stored.encoded)
                 std::memcpy(out.data(), decoded.values.data + offset, out.size());
+            else if (stored.hasPackedNibbles)
+                readNibbles(id, piece, offset, out, progress);
             else if (isNumeric(dtype))
-                readItems(id, piece, offset, out);
+                readItems(id, piece, offset, out, progress);
             else
                 std::ranges::fill(out, '\0'); // A dtype that we do not know has nothing to show.
         };
@@ -149,17 +155,37 @@ std::optional<Problem> StoredTensorSet::verify(TensorId id, Progress& progress) 
     return problem;
 }
 
-std::optional<Problem> StoredTensorSet::check(TensorId id, Progress& progress) const
+void StoredTensorSet::readNibbles(TensorId id, const Piece& piece, std::uint64_t first, std::span<char> out,
+                                  const Progress& progress) const
+{
+    const std::size_t skipped = first % 2;
+    std::string packed((skipped + out.size() + 1) / 2, '\0');
+    readItems(id, piece, first / 2, packed, progress);
+    for (std::size_t i = skipped; i < skipped + out.size(); ++i)
+        out[i - skipped] = static_cast<char>(packed[i / 2] >> (i % 2 * 4) & 15);
+}
+
+std::optional<Problem> StoredTensorSet::evidentProblem(TensorId id) const
 {
     const Storage& stored = m_storage[id];
-    if (!stored.defect.empty())
-        return Problem{.file = stored.defectiveFile ? *stored.defectiveFile : m_info.path,
-                       .tensor = tensor(id).name,
-                       .message = stored.defect};
+    if (stored.lostTo)
+        return m_info.problems[*stored.lostTo];
+    if (stored.defect.empty())
+        return std::nullopt;
+    return Problem{.file = stored.defectiveFile ? *stored.defectiveFile : m_info.path,
+                   .tensor = tensor(id).name,
+                   .message = stored.defect};
+}
+
+std::optional<Problem> StoredTensorSet::check(TensorId id, Progress& progress) const
+{
+    if (std::optional<Problem> problem = evidentProblem(id))
+        return problem;
+    const Storage& stored = m_storage[id];
     for (const Piece& piece : stored.pieces) {
         try {
             if (stored.encoded)
-                decodeCached(id, piece);
+                decodeCached(id, piece, progress);
             else
                 checkItems(id, piece, progress);
         } catch (const Damage& damage) {
@@ -172,8 +198,8 @@ std::optional<Problem> StoredTensorSet::check(TensorId id, Progress& progress) c
 std::optional<std::uint32_t> StoredTensorSet::checksumOfValues(TensorId id) const
 {
     const Storage& stored = m_storage[id];
-    const bool isPlain = stored.defect.empty() && stored.pieces.size() == 1 && !stored.encoded && !stored.bigEndian &&
-                         stored.order == Order::RowMajor && isNumeric(tensor(id).dtype);
+    const bool isPlain = stored.defect.empty() && !stored.lostTo && stored.pieces.size() == 1 && !stored.encoded &&
+                         !stored.bigEndian && stored.order == Order::RowMajor && isNumeric(tensor(id).dtype);
     return isPlain ? stored.pieces.front().crc : std::nullopt;
 }
 
@@ -202,14 +228,15 @@ Json StoredTensorSet::details(TensorId id) const
     return slices.size() == 1 ? slices.front() : Json{{"slices", slices}};
 }
 
-Array StoredTensorSet::decode(TensorId /*id*/, const Piece& /*piece*/) const
+Array StoredTensorSet::decode(TensorId /*id*/, const Piece& /*piece*/, const Progress& /*progress*/) const
 {
     throw Damage("its encoding is unknown");
 }
 
-void StoredTensorSet::readItems(TensorId /*id*/, const Piece& piece, std::uint64_t offset, std::span<char> out) const
+void StoredTensorSet::readItems(TensorId /*id*/, const Piece& piece, std::uint64_t offset, std::span<char> out,
+                                const Progress& progress) const
 {
-    fileOf(piece).read(piece.offset + offset, out);
+    fileOf(piece).read(piece.offset + offset, out, progress);
 }
 
 void StoredTensorSet::checkItems(TensorId id, const Piece& piece, Progress& progress) const
@@ -220,7 +247,7 @@ void StoredTensorSet::checkItems(TensorId id, const Piece& piece, Progress& prog
     std::atomic<std::uint32_t> crc = 0;
     tbb::parallel_for(std::uint64_t{0}, piece.size, step, [&](std::uint64_t offset) {
         Buffer bytes(std::min(step, piece.size - offset));
-        readItems(id, piece, offset, {bytes.data(), bytes.size()});
+        readItems(id, piece, offset, {bytes.data(), bytes.size()}, progress);
         crc ^= crc32cShare(crc32c(bytes.view()), piece.size - offset - bytes.size());
         progress.advance(bytes.size());
     });
@@ -228,7 +255,7 @@ void StoredTensorSet::checkItems(TensorId id, const Piece& piece, Progress& prog
         throw Damage("the tensor's bytes do not match its checksum");
 }
 
-Array StoredTensorSet::decodeCached(TensorId id, const Piece& piece) const
+Array StoredTensorSet::decodeCached(TensorId id, const Piece& piece, const Progress& progress) const
 {
     constexpr std::uint64_t budget = 64 * MiB;
     std::unique_lock lock(m_mutex);
@@ -236,7 +263,7 @@ Array StoredTensorSet::decodeCached(TensorId id, const Piece& piece) const
         found != m_decoded.end())
         return found->second;
     lock.unlock();
-    Array decoded = decode(id, piece);
+    Array decoded = decode(id, piece, progress);
     lock.lock();
     m_decoded.emplace_front(&piece, decoded);
     std::uint64_t total = 0;

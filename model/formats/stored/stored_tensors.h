@@ -25,13 +25,17 @@ struct Storage {
     /// Why it cannot be read at all, and the file to blame.
     std::string defect;
     std::shared_ptr<const Path> defectiveFile;
+    /// Instead of those: the set's own problem, by its position, that this tensor is lost to.
+    std::optional<std::size_t> lostTo;
+    bool hasPackedNibbles = false; ///< Two items share a byte, the first in its low half.
 };
 
 /// Tensors that lie in files as one or more pieces: the reading and checking that all tensor formats share.
 class StoredTensorSet : public TensorSet {
 public:
     const TensorSetInfo& info() const override { return m_info; }
-    Array read(TensorId id, const Box& box) const override;
+    Array read(TensorId id, const Box& box, const Progress& progress) const override;
+    std::optional<Problem> evidentProblem(TensorId id) const override;
     std::optional<Problem> verify(TensorId id, Progress& progress) const override;
     std::optional<std::uint32_t> checksumOfValues(TensorId id) const override;
     std::uint64_t chunkBytes(TensorId id) const override;
@@ -43,9 +47,10 @@ protected:
     const Storage& storage(TensorId id) const { return m_storage[id]; }
 
     /// Decodes and checks a piece of an encoded tensor. Throws Damage.
-    virtual Array decode(TensorId id, const Piece& piece) const;
+    virtual Array decode(TensorId id, const Piece& piece, const Progress& progress) const;
     /// Reads from the items of a piece that is not encoded.
-    virtual void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out) const;
+    virtual void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out,
+                           const Progress& progress) const;
     /// Checks such a piece. Throws Damage.
     virtual void checkItems(TensorId id, const Piece& piece, Progress& progress) const;
 
@@ -54,8 +59,10 @@ protected:
     TensorSetInfo m_info;
 
 private:
+    void readNibbles(TensorId id, const Piece& piece, std::uint64_t first, std::span<char> out,
+                     const Progress& progress) const;
     std::string findDefect(const TensorInfo& tensor, Storage& storage) const;
-    Array decodeCached(TensorId id, const Piece& piece) const;
+    Array decodeCached(TensorId id, const Piece& piece, const Progress& progress) const;
     std::optional<Problem> check(TensorId id, Progress& progress) const;
 
     std::vector<Storage> m_storage;

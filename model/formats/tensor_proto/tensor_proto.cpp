@@ -107,7 +107,8 @@ Array decodeStrings(const tensorflow::TensorProto& proto, DType dtype, const Sha
 
 DType dtypeFromNumber(int number)
 {
-    return static_cast<DType>(number > 100 && number <= 130 ? number - 100 : number);
+    const auto dtype = static_cast<DType>(number > 100 && number <= 130 ? number - 100 : number);
+    return isTensorFlowType(dtype) ? dtype : DType::Untyped;
 }
 
 Shape decodeShape(const tensorflow::TensorShapeProto& proto)
@@ -129,6 +130,10 @@ Array decodeTensor(const tensorflow::TensorProto& proto)
 
 Array decodeTensor(const tensorflow::TensorProto& proto, DType dtype, const Shape& shape)
 {
+    const Shape leading(shape.begin(), std::ranges::find(shape, 0));
+    if (leading.size() < shape.size() && itemCount(leading) > maxFilledBytes / 32)
+        throw PastLimit("a tensor without values has {} empty rows, past the limit of {}", grouped(itemCount(leading)),
+                        grouped(maxFilledBytes / 32));
     if (!isNumeric(dtype))
         return decodeStrings(proto, dtype, shape);
     const std::string& content = proto.tensor_content();

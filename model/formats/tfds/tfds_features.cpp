@@ -1,6 +1,6 @@
 #include "model/formats/tfds/tfds_features.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/io/text_file.h"
 
 #include <absl/strings/ascii.h>
@@ -24,7 +24,10 @@ struct Place {
 
 class FeatureWalk {
 public:
-    FeatureWalk(const Path& folder, RecordSetInfo& info) : m_folder(folder), m_info(info) {}
+    FeatureWalk(const Path& folder, RecordSetInfo& info, Survey& survey)
+        : m_folder(folder), m_info(info), m_survey(survey)
+    {
+    }
 
     void walk(const Json& node, const Place& place)
     {
@@ -115,11 +118,11 @@ private:
     void addLabels(const Place& place, std::int64_t classCount)
     {
         const Path path = m_folder / (place.fileStem + ".labels.txt");
-        if (isFile(path)) {
+        if (m_survey.isFile(path)) {
             m_info.otherInputs.push_back(path);
             // TFDS's own rule, whatever the names look like: lines are trimmed, and blank ones take no id.
             const auto labels = std::make_shared<IdNames>();
-            for (const std::string& line : splitLines(readText(path))) {
+            for (const std::string& line : splitLines(readText(m_survey.open(path), m_survey.progress()))) {
                 if (const absl::string_view name = absl::StripAsciiWhitespace(line); !name.empty())
                     labels->names.emplace(labels->names.size(), name);
             }
@@ -132,6 +135,7 @@ private:
 
     const Path& m_folder;
     RecordSetInfo& m_info;
+    Survey& m_survey;
 };
 
 } // namespace
@@ -143,9 +147,9 @@ std::int64_t tfdsInteger(const Json& value)
     return value.is_string() ? std::stoll(value.get<std::string>()) : wholeNumber(SortedJson(value));
 }
 
-void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info)
+void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info, Survey& survey)
 {
-    FeatureWalk(folder, info).walk(features, {});
+    FeatureWalk(folder, info, survey).walk(features, {});
 }
 
 } // namespace tensorscope

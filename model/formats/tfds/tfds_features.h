@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/record_set.h"
+#include "model/io/survey.h"
 
 namespace tensorscope {
 
@@ -8,6 +9,6 @@ namespace tensorscope {
 std::int64_t tfdsInteger(const Json& value);
 
 /// Adds what a features.json of either generation says about each column. Throws if it is malformed.
-void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info);
+void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info, Survey& survey);
 
 } // namespace tensorscope

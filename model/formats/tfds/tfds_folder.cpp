@@ -3,26 +3,30 @@
 #include "model/data/text.h"
 #include "model/formats/tfds/tfds_features.h"
 #include "model/formats/tfrecord/shard_names.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/io/text_file.h"
+
+#include <numeric>
 
 namespace tensorscope {
 
-std::optional<TfdsFolder> TfdsFolder::read(const Path& folder)
+std::optional<TfdsFolder> TfdsFolder::read(const Path& folder, Survey& survey)
 {
     const Path path = folder / "dataset_info.json";
-    if (!isFile(path))
+    if (!survey.isFile(path))
         return std::nullopt;
     try {
         TfdsFolder tfds;
         tfds.m_folder = folder;
-        tfds.m_info = parseJson(readText(path));
+        tfds.m_info = parseJson(readText(survey.open(path), survey.progress()));
         for (const Json& split : tfds.m_info.at("splits")) {
             Split& added = tfds.m_splits.emplace_back(Split{split.at("name").get<std::string>()});
             for (const Json& length : split.value("shardLengths", Json::array()))
                 added.shardLengths.push_back(tfdsInteger(length));
         }
         return tfds;
+    } catch (const Cancelled&) {
+        throw;
     } catch (const std::exception&) {
         return std::nullopt; // Other tools use the same file name. The shards open without it.
     }
@@ -46,17 +50,39 @@ const TfdsFolder::Split* TfdsFolder::find(const Path& file) const
     return longest;
 }
 
-void TfdsFolder::describe(FramedFormat& format) const
+std::map<std::string, Problem> TfdsFolder::absentSplits(Survey& survey) const
+{
+    std::set<const Split*> present;
+    for (const Path& file : survey.filesIn(m_folder))
+        present.insert(find(file));
+    present.erase(nullptr);
+    std::map<std::string, Problem> absent;
+    if (present.empty())
+        return absent; // The files are named in some other way.
+    for (const Split& split : m_splits) {
+        const std::uint64_t records = std::reduce(split.shardLengths.begin(), split.shardLengths.end());
+        if (records > 0 && !present.contains(&split))
+            absent[split.name] = {.file = m_folder / "dataset_info.json",
+                                  .message = fmt::format("lists the split {}, with {} in {}, and none of it is here",
+                                                         split.name, counted(records, "record"),
+                                                         counted(split.shardLengths.size(), "shard"))};
+    }
+    return absent;
+}
+
+void TfdsFolder::describe(FramedFormat& format, Survey& survey) const
 {
     RecordSetInfo& info = format.info;
     info.format = "TFRecord (TFDS)";
     info.metadata["dataset_info"] = m_info;
     info.otherInputs.push_back(m_folder / "dataset_info.json");
-    if (const Path path = m_folder / "features.json"; isFile(path)) {
+    if (const Path path = m_folder / "features.json"; survey.isFile(path)) {
         info.otherInputs.push_back(path);
         try {
-            info.metadata["features"] = parseJson(readText(path));
-            addTfdsHints(info.metadata["features"], m_folder, info);
+            info.metadata["features"] = parseJson(readText(survey.open(path), survey.progress()));
+            addTfdsHints(info.metadata["features"], m_folder, info, survey);
+        } catch (const Cancelled&) {
+            throw;
         } catch (const std::exception& error) {
             info.warnings.push_back(fmt::format("{} is not used: {}", path.string(), reasonOf(error)));
         }

@@ -3,46 +3,16 @@
 #include "model/formats/data_service/journal.h"
 #include "model/formats/events/event_log.h"
 #include "model/formats/example/example_decoder.h"
-#include "model/formats/foreign_files.h"
 #include "model/formats/framing/codec_detection.h"
+#include "model/formats/framing/record_file_list.h"
 #include "model/formats/id_names/id_names.h"
 #include "model/formats/messages/message_records.h"
 #include "model/formats/tensor_proto/tensor_decoder.h"
 #include "model/formats/tfds/tfds_folder.h"
 #include "model/formats/tfrecord/shard_names.h"
 
-#include <tbb/parallel_for.h>
-
 namespace tensorscope {
 namespace {
-
-/// Files that cannot be read become problems, unless none can.
-void openEach(const std::vector<Path>& paths, RecordSetInfo& info)
-{
-    std::vector<std::optional<RecordFile>> files(paths.size());
-    std::vector<std::string> failures(paths.size());
-    tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t i) {
-        try {
-            const File file(paths[i]);
-            const std::optional<Codec> codec = detectCodec(file);
-            if (const auto explanation = codec ? std::nullopt : explainForeignFile(file))
-                throw Error("{}: {}", paths[i].string(), *explanation);
-            files[i] = codec ? RecordFile{file, *codec} : asRecordFile(file);
-        } catch (const Error& error) {
-            failures[i] = error.what();
-        }
-    });
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        if (std::optional<RecordFile>& file = files[i]) {
-            info.files.push_back(std::move(*file));
-        } else {
-            info.otherInputs.push_back(paths[i]);
-            info.problems.push_back({.file = paths[i], .message = failures[i].substr(paths[i].native().size() + 2)});
-        }
-    }
-    if (info.files.empty())
-        throw Error("{}", failures.front());
-}
 
 bool isTensor(std::string_view payload)
 try {
@@ -52,9 +22,9 @@ try {
 }
 
 /// The type that most of the first records have, as a name that --as takes.
-std::string detectPayload(const std::vector<RecordFile>& files)
+std::string detectPayload(const std::vector<RecordFile>& files, const Progress& progress)
 {
-    const std::vector<std::string> payloads = samplePayloads(files, Framing::Checked, 32);
+    const std::vector<std::string> payloads = samplePayloads(files, Framing::Checked, 32, progress);
     std::size_t telling = 0;
     std::size_t examples = 0;
     std::size_t tensors = 0;
@@ -73,10 +43,10 @@ std::string detectPayload(const std::vector<RecordFile>& files)
     return isStoredDataset(files.front().file.path(), payloads.front()) ? "tensorflow.data.DatasetDef" : "bytes";
 }
 
-void chooseDecoder(FramedFormat& format, DecodeAs as)
+void chooseDecoder(FramedFormat& format, DecodeAs as, Survey& survey)
 {
     if (as.type.empty())
-        as.type = detectPayload(format.info.files);
+        as.type = detectPayload(format.info.files, survey.progress());
     format.info.payload = as.type.substr(as.type.rfind('.') + 1);
     if (as.type == "bytes")
         format.decoder = decoderFactory<PayloadDecoder>();
@@ -85,17 +55,17 @@ void chooseDecoder(FramedFormat& format, DecodeAs as)
     else if (as.type == "tensorflow.TensorProto")
         format.decoder = decoderFactory<TensorDecoder>();
     else
-        decodeAsMessages(format, as);
+        decodeAsMessages(format, as, survey);
 }
 
-void addLabelMap(const Path& folder, RecordSetInfo& info)
+void addLabelMap(const Path& folder, RecordSetInfo& info, Survey& survey)
 {
     const Path path = folder / "label_map.pbtxt";
-    if (!isFile(path))
+    if (!survey.isFile(path))
         return;
     info.otherInputs.push_back(path);
     try {
-        info.hints["image/object/class/label"].names = readIdNames(path, IdNames::Use::Labels);
+        info.hints["image/object/class/label"].names = readIdNames(path, IdNames::Use::Labels, survey.progress());
     } catch (const Error& error) {
         info.warnings.emplace_back(error.what());
     }
@@ -119,33 +89,21 @@ void warnOfMixedShards(const std::vector<Path>& paths, RecordSetInfo& info)
 
 } // namespace
 
-RecordSetPtr openRecordFiles(const std::vector<Path>& paths, bool expectsAllShards, const DecodeAs& as)
+RecordSetPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey)
 {
-    FramedFormat format{.info = {.format = "TFRecord"}};
-    if (expectsAllShards)
-        format.info.problems = missingShards(paths);
-    warnOfMixedShards(paths, format.info);
-    openEach(paths, format.info);
-    chooseDecoder(format, as);
-    addLabelMap(folderOf(paths.front()), format.info);
-    if (const std::optional<TfdsFolder> tfds = TfdsFolder::read(folderOf(paths.front())))
-        tfds->describe(format);
+    FramedFormat format{.info = {.format = "TFRecord", .problems = files.problems}};
+    if (files.expectsAllShards)
+        std::ranges::move(missingShards(files.paths, survey), std::back_inserter(format.info.problems));
+    warnOfMixedShards(files.paths, format.info);
+    addRecordFiles(files.paths, format.info, survey);
+    chooseDecoder(format, as, survey);
+    const Path folder = folderOf(files.paths.front());
+    addLabelMap(folder, format.info, survey);
+    if (const std::optional<TfdsFolder> tfds = TfdsFolder::read(folder, survey))
+        tfds->describe(format, survey);
     if (!as.type.empty())
         format.info.describedDecodings.clear();
     return openFramed(std::move(format));
-}
-
-bool looksRuined(const File& file, bool hasRecordName)
-{
-    const Buffer head = file.read(0, frameHeaderBytes);
-    const bool isLength =
-        head.view().substr(std::min<std::size_t>(4, head.size()), 4).find_first_not_of('\0') == std::string_view::npos;
-    const Codec codec = apparentCodec(file);
-    if (codec == Codec::None)
-        return isLength && (hasRecordName || (head.size() > 4 && head.size() < frameHeaderBytes));
-    const std::unique_ptr<ByteStream> stream = ByteStream::open(file, codec);
-    stream->skip(16 * MiB);
-    return hasRecordName && !stream->takeFaults().empty();
 }
 
 } // namespace tensorscope

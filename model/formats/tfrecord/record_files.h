@@ -4,10 +4,13 @@
 
 namespace tensorscope {
 
-/// TFRecord files as one data set, decoded as their first records suggest unless `as` says otherwise.
-RecordSetPtr openRecordFiles(const std::vector<Path>& paths, bool expectsAllShards, const DecodeAs& as);
+struct RecordFiles {
+    std::vector<Path> paths;
+    bool expectsAllShards = true;
+    std::vector<Problem> problems; ///< Known without opening them.
+};
 
-/// Whether a file without one intact record is still best reported as damaged records: zeroed, or cut at its start.
-bool looksRuined(const File& file, bool hasRecordName);
+/// TFRecord files as one data set, decoded as their first records suggest unless `as` says otherwise.
+RecordSetPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey);
 
 } // namespace tensorscope

@@ -1,11 +1,13 @@
 #include "model/formats/tfrecord/shard_names.h"
 
 #include "model/data/text.h"
-#include "model/io/folder.h"
+#include "model/formats/file_names.h"
+#include "model/io/path.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <map>
@@ -31,51 +33,71 @@ std::optional<ShardName> parseShardName(const Path& path)
     return name;
 }
 
-std::vector<Path> expandShardCount(const std::string& argument)
+std::vector<Path> expandShardCount(const std::string& argument, Survey& survey)
 {
     std::string stem;
     std::uint64_t total = 0;
     std::string suffix;
     static const RE2 pattern(R"((?s)(.*)@(\d+)([^/]*))", RE2::Latin1);
-    if (!RE2::FullMatch(argument, pattern, &stem, &total, &suffix) || !isFolder(folderOf(stem)))
+    if (!RE2::FullMatch(argument, pattern, &stem, &total, &suffix) || !survey.isFolder(folderOf(stem)))
         return {};
     const std::string before = Path(stem + "-").filename();
-    std::vector<Path> files = listFolder(folderOf(stem)).files;
+    std::vector<Path> files = survey.list(folderOf(stem)).files;
     std::erase_if(files, [&](const Path& file) {
         const std::optional<ShardName> name = parseShardName(file.filename());
-        return !name || name->before != before || name->total != total || !name->after.ends_with(suffix) ||
-               file.extension() == ".crc";
+        return !name || name->before != before || name->total != total || !name->after.ends_with(suffix);
     });
+    // Each shard may have an index or a checksum beside it, unless such a suffix is the shards' own.
+    if (!std::ranges::all_of(files, isCompanionFile))
+        std::erase_if(files, isCompanionFile);
     return files;
 }
 
-std::vector<Problem> missingShards(const std::vector<Path>& files)
+std::vector<Problem> missingShards(const std::vector<Path>& files, Survey& survey)
 {
-    constexpr std::size_t namedAtMost = 100;
-    std::map<std::pair<std::string, std::string>, std::pair<ShardName, std::set<std::uint64_t>>> families;
+    std::map<std::pair<std::string, std::string>, ShardName> families;
     for (const Path& file : files) {
         if (const std::optional<ShardName> name = parseShardName(file))
-            families.try_emplace({name->before, name->after}, *name, std::set<std::uint64_t>())
-                .first->second.second.insert(name->index);
+            families.try_emplace({name->before, name->after}, *name);
     }
     std::vector<Problem> problems;
     for (const auto& [key, family] : families) {
-        const auto& [name, present] = family;
-        const std::uint64_t first = mayExist(name.withIndex(name.total)) && !mayExist(name.withIndex(0)) ? 1 : 0;
-        std::size_t named = 0;
-        for (std::uint64_t index = first; index < first + name.total; ++index) {
-            if (present.contains(index) || mayExist(name.withIndex(index)))
-                continue;
-            const bool isLast = ++named == namedAtMost;
-            problems.push_back(
-                {.file = name.withIndex(index),
-                 .message = fmt::format("this shard is missing{}. Copy it again from where the others came from.",
-                                        isLast ? ", and later ones were not looked for" : "")});
-            if (isLast)
-                break;
+        // A shard that the user has left out is not missing.
+        std::set<std::uint64_t> present = {family.index};
+        for (const Path& file : survey.filesIn(folderOf(family.withIndex(0)))) {
+            const std::optional<ShardName> name = parseShardName(file.filename());
+            if (name && file.filename() == family.withIndex(name->index).filename() && name->index <= family.total)
+                present.insert(name->index);
         }
+        const std::uint64_t first = present.contains(family.total) && !present.contains(0) ? 1 : 0;
+        std::erase_if(present, [&](std::uint64_t index) { return index >= first + family.total; });
+        std::vector<Path> missing;
+        for (std::uint64_t index = first; index < first + family.total && missing.size() < namedMissingShards;
+             ++index) {
+            if (!present.contains(index))
+                missing.push_back(family.withIndex(index));
+        }
+        if (!missing.empty())
+            problems.push_back(missingShardsProblem(missing, present.size(), family.total));
     }
     return problems;
+}
+
+Problem missingShardsProblem(std::span<const Path> missing, std::uint64_t present, std::uint64_t total)
+{
+    if (total - present == 1)
+        return {.file = missing.front(),
+                .message = "this shard is missing. Copy it again from where the others came from."};
+    missing = missing.first(std::min(missing.size(), namedMissingShards));
+    std::vector<std::string> others;
+    for (const Path& path : missing.subspan(1))
+        others.push_back(path.filename());
+    const std::uint64_t unnamed = total - present - missing.size();
+    return {.file = missing.front(),
+            .message = fmt::format(
+                "{} of {} shards {} here. This one is missing, with {}{}. Copy them from where the data came from.",
+                grouped(present), grouped(total), present == 1 ? "is" : "are", fmt::join(others, ", "),
+                unnamed > 0 ? fmt::format(" and {} more", grouped(unnamed)) : "")};
 }
 
 std::string splitNamedBy(std::string_view name)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/problem.h"
+#include "model/io/survey.h"
 
 #include <vector>
 
@@ -21,10 +22,13 @@ struct ShardName {
 std::optional<ShardName> parseShardName(const Path& path);
 
 /// The files that exist of "name@4"; none if the argument is not of that form.
-std::vector<Path> expandShardCount(const std::string& argument);
+std::vector<Path> expandShardCount(const std::string& argument, Survey& survey);
 
-/// The shards that these files' names promise but that are not on disk.
-std::vector<Problem> missingShards(const std::vector<Path>& files);
+/// One problem for each set of shards that these files' names promise and that is not all there.
+std::vector<Problem> missingShards(const std::vector<Path>& files, Survey& survey);
+/// `missing` are the first few of those that are not among the `present`.
+Problem missingShardsProblem(std::span<const Path> missing, std::uint64_t present, std::uint64_t total);
+inline constexpr std::size_t namedMissingShards = 3;
 
 /// The word in a file's or folder's name that names a split, or an empty string.
 std::string splitNamedBy(std::string_view name);

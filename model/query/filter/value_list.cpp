@@ -26,7 +26,7 @@ Number roundedToType(const Number& number, DType dtype)
     if (!isFloat(dtype))
         return number;
     auto nearest = static_cast<double>(number);
-    if (dtype == DType::Float32)
+    if (dtype == DType::Float32 || !isTensorFlowType(dtype))
         nearest = static_cast<float>(nearest);
     else if (dtype != DType::Float64)
         nearest = smallFloatValue(dtype, smallFloatBits(dtype, nearest));

@@ -1,0 +1,70 @@
+#include "model/io/path.h"
+
+#include <algorithm>
+
+namespace tensorscope {
+namespace {
+
+bool isDigit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/// Takes a run of digits off the front of `text` and returns it without leading zeros.
+std::string_view takeDigits(std::string_view& text)
+{
+    std::string_view digits(text.begin(), std::ranges::find_if_not(text, isDigit));
+    text.remove_prefix(digits.size());
+    digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
+    return digits;
+}
+
+} // namespace
+
+bool naturalLess(std::string_view left, std::string_view right)
+{
+    std::string_view a = left;
+    std::string_view b = right;
+    while (!a.empty() && !b.empty()) {
+        if (isDigit(a[0]) && isDigit(b[0])) {
+            const std::string_view first = takeDigits(a);
+            const std::string_view second = takeDigits(b);
+            if (first != second)
+                return std::pair(first.size(), first) < std::pair(second.size(), second);
+        } else if (a[0] != b[0]) {
+            return static_cast<unsigned char>(a[0]) < static_cast<unsigned char>(b[0]);
+        } else {
+            a.remove_prefix(1);
+            b.remove_prefix(1);
+        }
+    }
+    return a.size() == b.size() ? left < right : a.empty();
+}
+
+void sortNaturally(std::vector<Path>& paths)
+{
+    std::ranges::sort(paths, naturalLess, &Path::native);
+}
+
+Path withSuffix(Path path, std::string_view suffix)
+{
+    return path += suffix;
+}
+
+Path folderOf(const Path& path)
+{
+    return path.has_parent_path() ? path.parent_path() : Path(".");
+}
+
+Path fullPath(const Path& path)
+{
+    return std::filesystem::absolute(path).lexically_normal();
+}
+
+std::string displayName(const Path& path)
+{
+    const Path normal = fullPath(path);
+    return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
+}
+
+} // namespace tensorscope
