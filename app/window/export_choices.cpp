@@ -1,5 +1,6 @@
 #include "app/window/export_choices.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/query/filter/filter_writing.h"
 
 namespace tensorscope {

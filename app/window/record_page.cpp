@@ -2,6 +2,7 @@
 
 #include "app/window/export_choices.h"
 #include "app/window/record_menus.h"
+#include "model/analysis/checks/filter_text.h"
 #include "model/analysis/runs/logged_histogram.h"
 #include "model/analysis/source_report.h"
 #include "model/items/cell_preview.h"

@@ -199,8 +199,8 @@ void Workspace::show(Entry& entry, Then then)
     connect(&m_openJob, &Job::failed, this, [this, &entry](const QString& message) {
         Q_EMIT failedToOpen(message, entry.source.needsType || !entry.as.type.empty());
     });
-    const auto work = [source = entry.source, as = entry.as](Job::Context&) {
-        const DataSet data = source.open(as);
+    const auto work = [source = entry.source, as = entry.as](Job::Context& job) {
+        const DataSet data = source.open(as, job.progress);
         const auto* tensors = std::get_if<TensorSetPtr>(&data);
         return std::pair(data, tensors ? tensorTree((*tensors)->info()) : TensorTree());
     };

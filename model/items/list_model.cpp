@@ -2,7 +2,7 @@
 
 #include "model/data/notation.h"
 #include "model/export/delimited_text.h"
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/loader/qt_text.h"
 
 #include <cmath>
@@ -22,9 +22,8 @@ void sortItems(ListContent& content, int column, bool isDescending, const Progre
     for (const std::size_t item : content.items) {
         progress.throwIfCancelled();
         const ListCell cell = content.cell(item, column);
-        const bool isNan = cell.number && std::isnan(*cell.number);
-        all.push_back({item, isNan ? std::numeric_limits<Number>::infinity() : cell.number,
-                       cell.number ? "" : cell.text.toStdString()});
+        const bool isNan = cell.number && cell.number->isNan();
+        all.push_back({item, isNan ? Number(HUGE_VAL) : cell.number, cell.number ? "" : cell.text.toStdString()});
     }
     const auto isLess = [](const Keyed& a, const Keyed& b) {
         return a.number != b.number ? a.number < b.number : naturalLess(a.text, b.text);

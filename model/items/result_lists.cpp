@@ -14,7 +14,7 @@ Heading textHeading(const QString& title, int width)
 
 ListCell numberCell(Number value)
 {
-    return {qs(rounded(value)), value, std::isfinite(value) ? Tone::Plain : Tone::Bad};
+    return {qs(rounded(value)), value, value.isFinite() ? Tone::Plain : Tone::Bad};
 }
 
 ListCell changeCell(Change change)
@@ -208,14 +208,17 @@ ListContent saveList(const std::shared_ptr<const Run>& run, const std::shared_pt
     list.listAll(run->saves.size());
     list.cell = [run, health](std::size_t item, int column) -> ListCell {
         const Save& save = run->saves[item];
-        if (column < 2)
-            return column == 0 ? ListCell::ofText(save.name)
-                               : ListCell{qs(rounded(static_cast<Number>(save.step))), static_cast<Number>(save.step)};
+        if (column == 0)
+            return ListCell::ofText(save.name);
+        if (column == 1)
+            return save.step ? ListCell{qs(rounded(*save.step)), *save.step} : ListCell::ofText("unknown", Tone::Muted);
         if (!save.tensors || item >= health->saves.size())
-            return column == 3
-                       ? ListCell::ofText(save.tensors ? "…" : save.failure, save.tensors ? Tone::Muted : Tone::Bad)
-                       : ListCell();
+            return column == 3 ? ListCell::ofText(save.tensors ? "…" : save.failure.message,
+                                                  save.tensors ? Tone::Muted : Tone::Bad)
+                               : ListCell();
         const SaveHealth& own = health->saves[item];
+        if (own.nonFinite == 0 && !own.report.problems.empty())
+            return column == 3 ? ListCell::ofText(own.report.problems.front().message, Tone::Bad) : ListCell();
         if (column == 2)
             return {qs(grouped(own.nonFinite)), static_cast<Number>(own.nonFinite),
                     own.nonFinite > 0 ? Tone::Bad : Tone::Muted};

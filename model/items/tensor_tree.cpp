@@ -1,6 +1,6 @@
 #include "model/items/tensor_tree.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
 #include "model/loader/qt_text.h"
 
 #include <tbb/parallel_sort.h>
@@ -19,16 +19,19 @@ constexpr char separator = '\1';
 
 QString totalsText(std::span<const Leaf> leaves, QString& tip)
 {
-    std::array<std::uint64_t, 3> values{};
-    std::array<std::uint64_t, 3> bytes{};
+    std::map<Role, std::uint64_t> values;
+    std::map<Role, std::uint64_t> bytes;
     for (const Leaf& leaf : leaves) {
-        values.at(static_cast<std::size_t>(leaf.tensor.role)) += leaf.tensor.items();
-        bytes.at(static_cast<std::size_t>(leaf.tensor.role)) += leaf.tensor.bytes;
+        values[leaf.tensor.role] += leaf.tensor.items();
+        bytes[leaf.tensor.role] += leaf.tensor.bytes;
     }
     tip = qs(fmt::format("{}\nWeights: {}, {}\nOptimizer state: {}, {}", counted(leaves.size(), "tensor"),
-                         counted(values[0], "parameter"), humanSize(bytes[0]), counted(values[1], "value"),
-                         humanSize(bytes[1])));
-    return roughCount(values[0] > 0 ? values[0] : values[1]);
+                         counted(values[Role::Weight], "parameter"), humanSize(bytes[Role::Weight]),
+                         counted(values[Role::OptimizerState], "value"), humanSize(bytes[Role::OptimizerState])));
+    if (values[Role::Copy] > 0)
+        tip += qs(fmt::format("\nCopies of weights: {}", humanSize(bytes[Role::Copy])));
+    return roughCount(values[Role::Weight] > 0 ? values[Role::Weight]
+                                               : values[Role::OptimizerState] + values[Role::Copy]);
 }
 
 /// The nodes of leaves `first` to `end`, which share `depth` bytes of their paths.

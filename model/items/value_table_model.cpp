@@ -62,7 +62,7 @@ QVariant ValueTableModel::data(const QModelIndex& index, int role) const
         return QVariant::fromValue((isNumeric(values.dtype) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
     case ToneRole: {
         const Number number = isNumeric(values.dtype) ? numberAt(values, item) : 1;
-        return QVariant::fromValue(!std::isfinite(number) ? Tone::Bad : number == 0 ? Tone::Muted : Tone::Plain);
+        return QVariant::fromValue(!number.isFinite() ? Tone::Bad : number == 0 ? Tone::Muted : Tone::Plain);
     }
     default: return {};
     }
@@ -99,8 +99,8 @@ void ValueTableModel::load()
                 return Extent{tile * size, std::min(size, all - tile * size)};
             };
             if (row * tileRows < shape[0] && column * tileColumns < shape[1])
-                tiles[{row, column}] =
-                    plane->read(0, {extent(row, tileRows, shape[0]), extent(column, tileColumns, shape[1])});
+                tiles[{row, column}] = plane->read(
+                    0, {extent(row, tileRows, shape[0]), extent(column, tileColumns, shape[1])}, job.progress);
         }
         return tiles;
     };

@@ -1,6 +1,7 @@
 #include "model/loader/change_watcher.h"
 
-#include "model/io/folder.h"
+#include "model/io/path.h"
+#include "model/io/survey.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
@@ -14,16 +15,16 @@ struct ChangeWatcher::Watched {
     {
         for (const File& file : files) {
             progress.throwIfCancelled();
-            if (const File::Change change = file.change(); change != File::Change::None)
-                return (change == File::Change::Grown  ? tr("%1 has grown.")
-                        : change == File::Change::Gone ? tr("%1 is gone.")
-                                                       : tr("%1 has changed."))
+            if (const FileChange change = file.change(progress); change != FileChange::None)
+                return (change == FileChange::Grown  ? tr("%1 has grown.")
+                        : change == FileChange::Gone ? tr("%1 is gone.")
+                                                     : tr("%1 has changed."))
                     .arg(shown(file.name()));
         }
         std::vector<Path> now;
+        Survey survey(progress);
         for (const Path& folder : folders)
-            std::ranges::move(isFolder(folder) ? listFolder(folder).files : std::vector<Path>(),
-                              std::back_inserter(now));
+            std::ranges::move(survey.filesIn(folder), std::back_inserter(now));
         const std::vector<Path> before = std::exchange(listed, now).value_or(now);
         const auto [added, rest] = std::ranges::mismatch(now, before);
         return now.size() > before.size() && added != now.end()

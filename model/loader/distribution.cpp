@@ -12,9 +12,9 @@ SummaryOptions optionsOver(Interval range, std::size_t bins, bool areIntegers)
 {
     if (!areIntegers)
         return {.bins = bins, .range = range};
-    const Number low = std::floor(range.low);
-    const Number width = std::max<Number>(1, std::ceil((range.high - low) / static_cast<Number>(bins)));
-    const Number count = std::max<Number>(1, std::ceil((range.high - low) / width));
+    const Number low = range.low.floor();
+    const Number width = std::max<Number>(1, ((range.high - low) / bins).ceil());
+    const Number count = std::max<Number>(1, ((range.high - low) / width).ceil());
     return {
         .bins = static_cast<std::size_t>(count), .range = Interval{low, low + count * width}, .holdsLastEdge = false};
 }

@@ -1,6 +1,7 @@
 #include "model/loader/job.h"
 
 #include "model/io/process.h"
+#include "model/loader/error_text.h"
 #include "model/loader/qt_text.h"
 
 #include <QMetaMethod>
@@ -98,7 +99,11 @@ void Job::run(std::function<std::function<void()>(Context&)> work)
         } catch (const Cancelled&) {
             conclude = [] {};
         } catch (const std::bad_alloc&) {
-            conclude = [this] { fail(tr("There is not enough memory for this.")); };
+            conclude = [this] {
+                fail(errorText(Error({ErrorCode::OutOfMemory}, "There is not enough memory for this.")));
+            };
+        } catch (const Error& error) {
+            conclude = [this, message = errorText(error)] { fail(message); };
         } catch (const std::exception& error) {
             conclude = [this, message = shown(error.what())] { fail(message); };
         }

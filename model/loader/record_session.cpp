@@ -137,7 +137,7 @@ void RecordSession::applyDecodings()
 
 void RecordSession::loadNames(const NameFile& file)
 {
-    m_namesJob.start([file](Job::Context&) { return readIdNames(file.path, file.use); },
+    m_namesJob.start([file](Job::Context& job) { return readIdNames(file.path, file.use, job.progress); },
                      [this, file](std::shared_ptr<const IdNames> names) { setNames(file, std::move(names)); });
 }
 
@@ -153,13 +153,16 @@ void RecordSession::setNames(const NameFile& file, std::shared_ptr<const IdNames
 
 void RecordSession::loadSchema(const Path& path)
 {
-    m_schemaJob.start([path](Job::Context&) { return std::make_shared<const ParserSchema>(ParserSchema::read(path)); },
-                      [this](std::shared_ptr<const ParserSchema> schema) {
-                          m_schema = std::move(schema);
-                          m_schema->addHintsTo(m_hints);
-                          check();
-                          Q_EMIT appearanceChanged();
-                      });
+    m_schemaJob.start(
+        [path](Job::Context& job) {
+            return std::make_shared<const ParserSchema>(ParserSchema::read(path, job.progress));
+        },
+        [this](std::shared_ptr<const ParserSchema> schema) {
+            m_schema = std::move(schema);
+            m_schema->addHintsTo(m_hints);
+            check();
+            Q_EMIT appearanceChanged();
+        });
 }
 
 void RecordSession::setBoxes(const std::optional<BoxColumns>& boxes)

@@ -30,7 +30,7 @@ void RunSession::start()
         return;
     m_curvesJob.start(
         [log = m_source.log](Job::Context& job) {
-            return readCurves(*std::get<RecordSetPtr>(log->open({})), ColumnChoice::all(), job.progress);
+            return readCurves(*std::get<RecordSetPtr>(log->open({}, job.progress)), ColumnChoice::all(), job.progress);
         },
         [this](std::vector<Curve> curves) {
             m_curves = std::move(curves);

@@ -78,9 +78,9 @@ void use(const std::string& input)
         useTensors(*selectTensors(tensors, {.patterns = {"grid"}, .slice = input}, progress));
     } else if (form == "names") {
         const test::Integers ids = {0, 1, 7, -1};
-        tokenText(valuesOf<std::int64_t>(DType::Int64, ids), *readIdNames(file, IdNames::Use::Vocabulary));
+        tokenText(valuesOf<std::int64_t>(DType::Int64, ids), *readIdNames(file, IdNames::Use::Vocabulary, progress));
     } else if (form == "parser") {
-        const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(file));
+        const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(file, progress));
         checkRecords(test::openRecords(opened), {.schema = schema}, progress);
     } else if (form == "proto") {
         useRecords(test::openRecords(opened, {"M", {file}}));

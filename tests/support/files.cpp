@@ -63,7 +63,7 @@ std::vector<std::string> Scratch::names() const
 
 std::string contentOf(const Path& path)
 {
-    return File(path).readAll().toString();
+    return File(path, Progress()).readAll(Progress()).toString();
 }
 
 void flipBit(const Path& path, std::size_t offset, int bit)
@@ -122,7 +122,7 @@ std::string compressed(std::string_view bytes, Codec codec)
 
 DataSet openPath(const Path& path, const DecodeAs& as, const std::string& split)
 {
-    return chooseOne(recognise({path.string()}, Progress()), split).open(as);
+    return chooseOne(recognise({path.string()}, Progress()), split).open(as, Progress());
 }
 
 RecordSetPtr openRecords(const Path& path, const DecodeAs& as, const std::string& split)
@@ -159,7 +159,7 @@ std::string valuesText(const TensorSet& tensors, const std::string& name)
     if (const std::optional<Problem> problem = tensors.verify(*id, progress))
         return problem->message;
     Buffer text;
-    notation::appendArray(text, tensors.read(*id, wholeBox(tensors.tensor(*id).shape)));
+    notation::appendArray(text, tensors.read(*id, wholeBox(tensors.tensor(*id).shape), Progress()));
     return text.toString();
 }
 

@@ -1,5 +1,6 @@
 #include "views/common/filter_bar.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/query/filter/filter.h"
 #include "views/common/theme.h"
 

@@ -27,18 +27,21 @@ void askForBoxColumns(QWidget* parent, RecordSession& session)
     for (std::size_t i = 0; i < 4; ++i)
         coordinates.push_back(addChoice(QObject::tr("Coordinates %1").arg(i + 1),
                                         i < current.coordinates.size() ? current.coordinates[i] : ""));
-    QComboBox* order =
-        comboBox(QObject::tr("Order"), {"ymin, xmin, ymax, xmax", "xmin, ymin, xmax, ymax", "x, y, width, height"});
-    order->setCurrentIndex(static_cast<int>(current.order));
-    auto* inPixels = new QCheckBox(QObject::tr("In pixels, not fractions of the picture"));
-    inPixels->setChecked(current.inPixels);
+    QComboBox* order = comboBox(QObject::tr("Order"), {QObject::tr("As the values suggest"), "ymin, xmin, ymax, xmax",
+                                                       "xmin, ymin, xmax, ymax", "x, y, width, height"});
+    QComboBox* units = comboBox(QObject::tr("Units"), {QObject::tr("As the values suggest"),
+                                                       QObject::tr("Fractions of the picture"), QObject::tr("Pixels")});
+    order->setCurrentIndex(current.format.order ? static_cast<int>(*current.format.order) + 1 : 0);
+    units->setCurrentIndex(current.format.units ? static_cast<int>(*current.format.units) + 1 : 0);
     dialog->form().addRow(QObject::tr("Order"), order);
-    dialog->form().addRow(QString(), inPixels);
+    dialog->form().addRow(QObject::tr("Units"), units);
     QComboBox* labels = addChoice(QObject::tr("Classes"), current.labels);
     dialog->ask([=, &session] {
-        BoxColumns boxes{.order = static_cast<BoxColumns::Order>(order->currentIndex()),
-                         .inPixels = inPixels->isChecked(),
-                         .masks = current.masks};
+        BoxColumns boxes{.masks = current.masks};
+        if (order->currentIndex() > 0)
+            boxes.format.order = static_cast<BoxFormat::Order>(order->currentIndex() - 1);
+        if (units->currentIndex() > 0)
+            boxes.format.units = static_cast<BoxFormat::Units>(units->currentIndex() - 1);
         for (const QComboBox* choice : coordinates) {
             if (choice->currentIndex() > 0)
                 boxes.coordinates.push_back(names[choice->currentIndex() - 1]);

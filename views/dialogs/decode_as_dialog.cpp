@@ -15,17 +15,21 @@ void askForMessageType(QWidget* parent, Activity& activity, const DecodeAs& curr
     type->setEditable(true);
     const auto definitions = std::make_shared<std::vector<Path>>();
     const auto listTypes = [=](const std::vector<Path>& files) {
-        job->start([files](Job::Context&) { return messageTypeNames(files); },
-                   [=](const std::vector<std::string>& names) {
-                       *definitions = files;
-                       dialog->setMistake({});
-                       type->clear();
-                       if (files.empty())
-                           type->addItems({QObject::tr("By content"), "bytes"});
-                       for (const std::string& name : names)
-                           type->addItem(qs(name));
-                       type->setCurrentIndex(std::max(0, type->findText(qs(current.type))));
-                   });
+        job->start(
+            [files](Job::Context& context) {
+                Survey survey(context.progress);
+                return messageTypeNames(files, survey);
+            },
+            [=](const std::vector<std::string>& names) {
+                *definitions = files;
+                dialog->setMistake({});
+                type->clear();
+                if (files.empty())
+                    type->addItems({QObject::tr("By content"), "bytes"});
+                for (const std::string& name : names)
+                    type->addItem(qs(name));
+                type->setCurrentIndex(std::max(0, type->findText(qs(current.type))));
+            });
     };
     QObject::connect(job, &Job::failed, dialog, &FormDialog::setMistake);
     dialog->form().addRow(QObject::tr("&Type"), type);

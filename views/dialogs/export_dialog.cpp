@@ -44,9 +44,9 @@ ExportDialog::ExportDialog(QWidget* parent, ExportOffer offer, Activity& activit
         m_preview->setPlainText(message);
         m_status->show(tr("This cannot be exported as it is."), Tone::Bad);
     });
-    connect(&m_exportJob, &Job::failed, this, [this](QString message) {
+    connect(&m_exportJob, &Job::failed, this, [this](const QString& message) {
         setBusy(false);
-        m_preview->setPlainText(message.replace("with --force", tr("by ticking \"%1\"").arg(m_replace->text())));
+        m_preview->setPlainText(message);
         m_status->show(tr("Nothing was written."), Tone::Bad);
     });
     connect(&m_exportJob, &Job::stoppedByUser, this, [this] { setBusy(false); });
@@ -81,7 +81,8 @@ void ExportDialog::layOut()
     const auto browse = [this] {
         askForTarget(this, m_output->text(), {}, [this](const Path& path) {
             m_output->setText(qs(path.native()));
-            m_replace->setChecked(true); // The file dialog has asked.
+            m_agreedOutput = m_output->text();
+            refresh();
         });
     };
     m_form->setContentsMargins({});
@@ -135,9 +136,11 @@ ExportRequest ExportDialog::request() const
         request.records.names.clear();
     const QString output =
         m_output->text().startsWith("~/") ? QDir::homePath() + m_output->text().mid(1) : m_output->text();
+    const bool isSharded = !m_shards->isHidden() && m_shards->value() > 0;
     request.options = {.output = output.isEmpty() ? "" : QFileInfo(output).absoluteFilePath().toStdString(),
                        .format = format(),
-                       .replaces = m_replace->isChecked(),
+                       .replaces = m_replace->isChecked() || (m_output->text() == m_agreedOutput && !isSharded &&
+                                                              !traitsOf(format()).suffix.empty()),
                        .skipsDamaged = m_skipDamaged->isChecked(),
                        .rawText = !m_rawText->isHidden() && m_rawText->isChecked(),
                        .shards = static_cast<std::uint32_t>(m_shards->isHidden() ? 0 : m_shards->value()),
@@ -204,7 +207,10 @@ void ExportDialog::finish(const ExportReport& report)
     for (const Problem& problem : report.problems)
         lines << (report.isWritten ? tr("Left out: ") : QString()) + shown(problem.text());
     for (const std::string& note : report.notes)
-        lines << shown(note).replace("--raw-text", '"' + m_rawText->text() + '"');
+        lines << shown(note);
+    if (report.defusedCells > 0)
+        lines << tr("%1 that a spreadsheet would run as a formula gained a leading '. \"%2\" turns that off.")
+                     .arg(qs(counted(report.defusedCells, "cell")), m_rawText->text());
     if (!report.isWritten) {
         m_preview->setPlainText(lines.join('\n'));
         return m_status->show(

@@ -77,6 +77,7 @@ private:
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_export = nullptr;
     QPushButton* m_close = nullptr;
+    QString m_agreedOutput; ///< The one file that the file dialog has asked about.
     QTimer m_previewTimer;
     QTimer m_progressTimer;
     Job m_previewJob{m_activity};

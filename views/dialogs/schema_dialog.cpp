@@ -1,3 +1,4 @@
+#include "model/export/parser_code.h"
 #include "views/common/file_dialogs.h"
 #include "views/dialogs/form_dialog.h"
 #include "views/dialogs/record_dialogs.h"
@@ -37,8 +38,9 @@ void showSchema(QWidget* parent, RecordSession& session)
         // A parser sees what is stored, however a column is being viewed.
         job->start(
             [=](Job::Context& context) {
-                return writeSchema(*selectRecords(stored, {.where = where}, context.progress), chosen,
-                                   context.progress);
+                return writeSchema(
+                    *selectRecords(stored, {.where = where}, context.progress, nullptr, ValueForm::Stored), {}, chosen,
+                    context.progress);
             },
             [=](const WrittenSchema& schema) {
                 *content = schema.content;

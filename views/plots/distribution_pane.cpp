@@ -201,12 +201,10 @@ void DistributionPane::displayFigures(bool isComplete)
         m_figureLabels[i].first->setText(figures[i].name);
         m_figureLabels[i].second->show(figures[i].value, figures[i].tone);
     }
-    const bool isEstimate = !m_categories.empty() && std::ranges::any_of(m_summaries, [](const Summary& each) {
-        return each.counts && !each.counts->isExact;
-    });
+    const bool isEstimate = std::ranges::any_of(m_summaries, &Summary::isOfHistograms);
     const bool isComplex = !m_summaries.empty() && kindOf(m_summaries.front().dtype) == Kind::Complex;
     m_note = !isComplete  ? tr("partial: still reading")
-             : isEstimate ? tr("counts are estimates")
+             : isEstimate ? tr("estimated from logged histograms")
              : isComplex  ? tr("magnitudes")
                           : QString();
     m_readOut->setText(m_note);
@@ -242,7 +240,7 @@ void DistributionPane::zoomTo(std::optional<Interval> range)
 {
     const auto isUsable = [](Interval wanted) {
         return std::isfinite(static_cast<double>(wanted.high - wanted.low)) &&
-               wanted.high - wanted.low > std::max<Number>(std::abs(wanted.low) * 1e-12L, 1e-300L);
+               wanted.high - wanted.low > std::max<Number>(wanted.low.abs() * 1e-12, 1e-300);
     };
     if (range && (m_sources.empty() || !isUsable(*range)))
         return;

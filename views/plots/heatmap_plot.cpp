@@ -288,11 +288,13 @@ std::string HeatmapPlot::numbers() const
 
 void HeatmapPlot::readCell(std::int64_t row, std::int64_t column)
 {
-    m_cellJob.start([plane = m_cursor.plane(), row,
-                     column](Job::Context&) { return itemText(plane->read(0, {{row, 1}, {column, 1}}).values, 0); },
-                    [this, index = m_cursor.indexOf(row, column)](const QString& value) {
-                        Q_EMIT readOut(qs(shapeText(index)) + " = " + value);
-                    });
+    m_cellJob.start(
+        [plane = m_cursor.plane(), row, column](Job::Context& job) {
+            return itemText(plane->read(0, {{row, 1}, {column, 1}}, job.progress).values, 0);
+        },
+        [this, index = m_cursor.indexOf(row, column)](const QString& value) {
+            Q_EMIT readOut(qs(shapeText(index)) + " = " + value);
+        });
 }
 
 void HeatmapPlot::mouseMoveEvent(QMouseEvent* event)

@@ -34,21 +34,25 @@ public:
                   QVector<double>& ticks, QVector<double>* /*subTicks*/, QVector<QString>* labels) override
     {
         const auto [low, high] = m_histogram.range;
-        const Number rough = std::max<Number>((high - low) / tickCount(), m_histogram.ofIntegers ? 1 : 0);
-        const Number power = std::pow(Number{10}, std::floor(std::log10(rough)));
-        const Number step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
-        const int digits =
-            std::clamp(static_cast<int>(std::log10(std::max(std::abs(low), std::abs(high)) / step)) + 2, 4, 19);
+        const double rough =
+            std::max(static_cast<double>((high - low) / tickCount()), m_histogram.ofIntegers ? 1.0 : 0.0);
+        const double power = std::pow(10.0, std::floor(std::log10(rough)));
+        const double roundStep = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+        // Whole steps stay exact among integers that no double holds.
+        const Number step = roundStep >= 1 ? Number(roundStep).round() : Number(roundStep);
+        const Number first = step.isInteger() ? low.ceil() + (-low.ceil()) % step : (low / step).ceil() * step;
+        const auto reach = static_cast<double>(std::max(low.abs(), high.abs()));
+        const int digits = std::clamp(static_cast<int>(std::log10(reach / roundStep)) + 2, 4, 17);
+        const bool areBinsUnits = hasUnitBins(m_histogram);
         ticks.clear();
         labels->clear();
-        for (Number i = std::ceil(low / step);
-             i * step <= high - (hasUnitBins(m_histogram) ? 1 : 0) && ticks.size() < 50; ++i) {
-            const Number value = i * step + 0;
-            ticks << static_cast<double>((value - low) / (high - low) *
-                                         static_cast<Number>(m_histogram.counts.size())) -
-                         (hasUnitBins(m_histogram) ? 0 : 0.5);
-            *labels << qs(step >= 1 && std::abs(value) < 1e12L ? rounded(value)
-                                                               : fmt::format("{:.{}g}", value, digits));
+        for (int i = 0; i < 50 && first + step * i <= high - (areBinsUnits ? 1 : 0); ++i) {
+            const Number exact = first + step * i;
+            const Number value = exact.abs() < roundStep / 1e6 ? 0 : exact;
+            ticks << static_cast<double>((value - low) / (high - low) * m_histogram.counts.size()) -
+                         (areBinsUnits ? 0 : 0.5);
+            const bool isWhole = value.isInteger() && (reach < 1e12 || reach / roundStep > 1e9);
+            *labels << qs(isWhole ? rounded(value) : fmt::format("{:.{}g}", static_cast<double>(value), digits));
         }
     }
 
@@ -213,7 +217,8 @@ QString HistogramPlot::describe(int bin) const
     const Histogram& first = m_series.front().histogram;
     const auto bins = static_cast<int>(first.counts.size());
     const auto edge = [&](int index) {
-        return qs(first.ofIntegers ? edgeText(first, index) : fmt::format("{:.7g}", first.edge(index)));
+        return qs(first.ofIntegers ? edgeText(first, index)
+                                   : fmt::format("{:.7g}", static_cast<double>(first.edge(index))));
     };
     QString place;
     if (!m_categories.isEmpty())
@@ -231,7 +236,7 @@ QString HistogramPlot::describe(int bin) const
 
 std::string HistogramPlot::numbers() const
 {
-    constexpr Number infinity = std::numeric_limits<Number>::infinity();
+    const Number infinity = HUGE_VAL;
     DelimitedText text({.format = ExportFormat::Csv});
     text.appendRow(m_categories.isEmpty() ? std::vector<std::string>{"series", "from", "to", "count"}
                                           : std::vector<std::string>{"series", "value", "count"});

@@ -1,5 +1,6 @@
 #include "views/records/gallery_pane.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "views/common/pager.h"
 #include "views/common/theme.h"
 

@@ -52,7 +52,7 @@ void RecordComparePane::compare()
                                      : ColumnChoice::all();
     const auto work = [a = m_a, other = m_other, columns,
                        decodings = m_session.selection().decodings](Job::Context& job) {
-        const DataSet opened = other.open({});
+        const DataSet opened = other.open({}, job.progress);
         if (!std::holds_alternative<RecordSetPtr>(opened))
             throw Error("{} holds tensors, which cannot be compared with records.", other.name);
         const RecordSetPtr b = decodeColumns(std::get<RecordSetPtr>(opened), decodings);

@@ -1,5 +1,6 @@
 #include "views/records/record_table_pane.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/export/export_preview.h"
 #include "model/query/filter/filter_writing.h"
 #include "views/common/pager.h"

@@ -64,7 +64,7 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
 
 void StepsPane::showTensor(const TensorInfo& tensor)
 {
-    m_tensor = tensor.name;
+    m_tensor = tensor.label(); // Keys may be numbered anew in each save.
     m_title->setText(shown(tensor.label(), 200));
     loadHistory();
 }
@@ -92,8 +92,10 @@ void StepsPane::refreshSaves()
         m_saves->showItem(m_save = health.firstWorse.value_or(run->saves.size() - 1));
 
     std::vector<double> steps;
-    for (const Save& save : run->hasSteps ? run->saves : std::span<const Save>())
-        steps.push_back(static_cast<double>(save.step));
+    for (const Save& save : run->saves) {
+        if (run->hasSteps && save.step)
+            steps.push_back(static_cast<double>(*save.step));
+    }
     m_curves->plot().setMarks(steps);
     refreshButtons();
     loadHistory();
@@ -115,7 +117,7 @@ void StepsPane::openChosenSave()
     const TensorSetPtr& tensors = m_session.run()->saves[m_save].tensors;
     std::string name;
     for (const TensorId id : m_save < saves.size() ? saves[m_save].worse : std::vector<TensorId>()) {
-        if (name.empty() || tensors->tensor(id).name == m_tensor)
+        if (name.empty() || tensors->tensor(id).label() == m_tensor)
             name = tensors->tensor(id).name;
     }
     Q_EMIT saveRequested(m_save, name);
@@ -145,16 +147,16 @@ void StepsPane::drawHistory()
         for (const TensorMoment& moment : m_history) {
             const bool isFinite = moment.figures.nan + moment.figures.infinite == 0;
             if (const std::optional<Number> value = valueOf(moment))
-                curve.segments.front().push_back({static_cast<double>(run.saves[moment.save].step),
+                curve.segments.front().push_back({static_cast<double>(run.saves[moment.save].step.value_or(0)),
                                                   isFinite ? static_cast<double>(*value) : qQNaN()});
         }
         return curve;
     };
-    const auto figure = [&](const std::string& name, Number NumberFigures::* member) {
+    const auto figure = [&](const std::string& name, auto member) {
         return curveOf(name, [member](const TensorMoment& moment) { return moment.figures.*member; });
     };
     const auto change = [](const TensorMoment& moment) {
-        return moment.change ? std::optional(moment.change->relative) : std::nullopt;
+        return moment.change ? std::optional<Number>(moment.change->relative) : std::nullopt;
     };
     const std::array<std::vector<Curve>, 4> choices = {
         {{figure("norm", &NumberFigures::norm)},
@@ -165,7 +167,7 @@ void StepsPane::drawHistory()
 
     std::vector<RidgePlot::Ridge> ridges;
     for (const TensorMoment& moment : m_history)
-        ridges.push_back({static_cast<double>(run.saves[moment.save].step), moment.histogram,
+        ridges.push_back({static_cast<double>(run.saves[moment.save].step.value_or(0)), moment.histogram,
                           moment.figures.nan + moment.figures.infinite});
     m_ridges->setRidges(std::move(ridges), qs(run.axisName()));
 }

@@ -46,7 +46,7 @@ void TensorComparePane::compare()
     m_form->applyTo(selection);
     m_verdict->show(tr("Comparing…"), Tone::Muted);
     const auto work = [stored = m_stored, other = m_other, selection](Job::Context& job) {
-        const DataSet opened = other.open({});
+        const DataSet opened = other.open({}, job.progress);
         if (!std::holds_alternative<TensorSetPtr>(opened))
             throw Error("{} holds records, which cannot be compared with tensors.", other.name);
         const auto [a, b] = selectForComparison(stored, std::get<TensorSetPtr>(opened), selection, job.progress);

@@ -78,7 +78,7 @@ void ValuesPane::copySelection()
                 throw Error("That is more than the million values that the clipboard takes. Export them instead.");
             if (const std::optional<Problem> problem = plane->verify(0, job.progress))
                 throw Damage("{}", problem->text());
-            return qs(matrixForClipboard(plane->read(0, box)));
+            return qs(matrixForClipboard(plane->read(0, box, job.progress)));
         };
     m_copyJob.start(work, [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
 }

@@ -611,14 +611,14 @@ class TextStaysText(Case):
         self.assertEqual(self.rows("records", *suggestion), [{name: ["text"]}])
 
     def test_formulas_are_defused_in_spreadsheets(self):
-        cells = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1"]
-        self.write("records", framed(*(example({"=name": [cell], "n": [-1]}) for cell in [*cells, "a=b"])))
+        cells = ["=1+1", "+1+1", "-1+A1", "@SUM(A1)", "\t=1", "\r=1"]
+        self.write("records", framed(*(example({"=name": [cell], "n": [-1]}) for cell in [*cells, "-1.5e3"])))
         for name, delimiter in (("csv", ","), ("tsv", "\t")):
             for options, mark in (([], "'"), (["--raw-text"], "")):
                 with self.subTest(name=name, options=options):
                     output = self.tscope("export", "records", "--format", name, "-o", "-", *options)
                     self.assertEqual(list(csv.reader(io.StringIO(output, newline=""), delimiter=delimiter)),
-                                     [[mark + "=name", "n"], *([mark + cell, "-1"] for cell in cells), ["a=b", "-1"]])
+                                     [[mark + "=name", "n"], *([mark + cell, "-1"] for cell in cells), ["-1.5e3", "-1"]])
                     self.assertRegex(self.messages, r"\b7\b.*--raw-text" if mark else "^$")
 
     def test_names_stay_inside_the_output(self):

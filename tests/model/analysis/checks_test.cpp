@@ -1,16 +1,18 @@
 #include "model/analysis/checks/tensor_checks.h"
 #include "model/analysis/content/content_kind.h"
+#include "model/analysis/content/picture_trial.h"
 #include "model/analysis/content/token_text.h"
 #include "model/analysis/records/record_comparison.h"
 #include "model/analysis/runs/run_history.h"
+#include "model/export/parser_code.h"
 #include "model/formats/id_names/id_names.h"
 #include "model/formats/recognise.h"
-#include "model/items/picture.h"
 #include "model/query/record_selection.h"
 #include "model/query/record_sort.h"
 #include "tests/support/registry.h"
 
 #include <QBuffer>
+#include <QImage>
 
 namespace tensorscope::test {
 
@@ -73,7 +75,7 @@ private Q_SLOTS:
     {
         for (const Path& path : {fixture("table-plain"), fixture("clips"), fixture("snapshot-composites"),
                                  sample("shapes/validation-00000-of-00001.tfrecord")})
-            COMPARE(findingsOf(openRecords(path), {.hints = openRecords(path)->info().hints}), Strings());
+            COMPARE(findingsOf(openRecords(path), {}), Strings());
     }
 
     void eachFlawOfValuesIsFound()
@@ -95,9 +97,8 @@ private Q_SLOTS:
             if (i == 5)
                 features["odd name"] = Floats{1};
         });
-        const ColumnHints hints = {
-            {"label", {.names = readIdNames(m_scratch.write("labels.txt", "a\nb\n"), IdNames::Use::Labels)}}};
-        COMPARE(findingsOf(records, {.hints = hints}),
+        const NameFile labels{"label", m_scratch.write("labels.txt", "a\nb\n")};
+        COMPARE(findingsOf(selectRecords(records, {.names = {labels}}, m_progress), {}),
                 (Strings{"duplicate  [9]", "inf odd name [2]", "label-unknown label [6]", "length odd name [5]",
                          "missing same [4]", "mixed-types same [3]", "nan odd name [1]"}));
         COMPARE(findingsOf(openRecords(fixture("encoded")), {}), Strings{"nan tensor [2]"});
@@ -105,7 +106,7 @@ private Q_SLOTS:
 
     void eachFlawOfPicturesAndBoxesIsFound()
     {
-        const std::array formats = {"JPEG", "PNG", "BMP", "WEBP"};
+        const std::array formats = {"JPEG", "PNG", "BMP", "PNG"};
         const RecordSetPtr records = dataSet(20, [&](int i, Features& features) {
             const std::string picture = encoded(formats.at(i % 4));
             features = {{"id", Integers{i}},
@@ -126,11 +127,30 @@ private Q_SLOTS:
                          "image-undecodable image [4]", "lists-uneven objects/bbox [10]", "nan objects/bbox [9]"}));
     }
 
+    void picturesThatTensorFlowCannotDecodeAreNamed()
+    {
+        for (const char* format : {"WEBP", "TIFF"}) {
+            const std::string odd = encoded(format);
+            const auto withOdd = [&](int count) {
+                return dataSet(20, [&](int i, Features& features) {
+                    features = {{"id", Integers{i}}, {"image", Strings{i < count ? odd : encoded("PNG")}}};
+                });
+            };
+            COMPARE(findingsOf(withOdd(1), {}), Strings{"image-format image [0]"});
+            QVERIFY(hasErrors(checkRecords(withOdd(1), {}, m_progress).findings));
+            // A whole column of them is meant for another decoder.
+            QVERIFY(!hasErrors(checkRecords(withOdd(20), {}, m_progress).findings));
+        }
+        const std::string webp = encoded("WEBP");
+        QVERIFY(tryPicture(webp.substr(0, webp.size() - 20)).outcome == PictureTrial::Outcome::CutShort);
+    }
+
     void verdictsOnAParserConfigurationAreTensorFlows()
     {
         const RecordSetPtr records = openRecords(fixture("parser-records"));
         for (const char* name : {"parser.pbtxt", "parser.pb"}) {
-            const CheckRequest request{.schema = std::make_shared<ParserSchema>(ParserSchema::read(fixture(name)))};
+            const CheckRequest request{
+                .schema = std::make_shared<ParserSchema>(ParserSchema::read(fixture(name), m_progress))};
             RowSet rejected;
             for (const Finding& finding : checkRecords(records, request, m_progress).findings)
                 rejected.add(finding.id.starts_with("schema") ? finding.records : RowSet());
@@ -143,8 +163,8 @@ private Q_SLOTS:
     {
         const RecordSetPtr records = openRecords(fixture("table-gzip"));
         for (const SchemaForm form : {SchemaForm::Text, SchemaForm::Binary}) {
-            const auto schema = std::make_shared<ParserSchema>(
-                ParserSchema::read(m_scratch.write("inferred", writeSchema(*records, form, m_progress).content)));
+            const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(
+                m_scratch.write("inferred", writeSchema(*records, {}, form, m_progress).content), m_progress));
             QVERIFY(schema->features.at("id").fixedShape && !schema->features.at("tags").fixedShape);
             COMPARE(findingsOf(records, {.schema = schema}), Strings());
         }
@@ -165,7 +185,7 @@ private Q_SLOTS:
     {
         std::string jpeg = encoded("JPEG");
         jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, "\xf0\x01\xf0\x01");
-        VERIFY_CONTAINS(decodePicture(jpeg).fault, "limit of 256 megapixels");
+        VERIFY_CONTAINS(faultOf(tryPicture(jpeg), jpeg), "limit of 256 megapixels");
     }
 
     void tokensReadAsText()
@@ -178,7 +198,7 @@ private Q_SLOTS:
              R"({"model": {"vocab": [["▁un", 0], ["believ", 0]]}, "added_tokens": [{"id": 2, "content": "▁it"}]})"}};
         for (const auto& [name, text] : files)
             COMPARE(tokenText(valuesOf<std::int64_t>(DType::Int64, ids),
-                              *readIdNames(m_scratch.write(name, text), IdNames::Use::Vocabulary)),
+                              *readIdNames(m_scratch.write(name, text), IdNames::Use::Vocabulary, m_progress)),
                     "unbeliev it <id 9?>");
     }
 

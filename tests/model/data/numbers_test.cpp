@@ -30,14 +30,15 @@ class NumbersTest : public QObject {
     template <typename T>
     static void compareSums(const std::vector<T>& items)
     {
+        const simd::BlockSums<T> sums = simd::sumBlock(std::span(items));
         double sum = 0;
         double squares = 0;
         for (const T item : items) {
-            const auto offset = static_cast<double>(static_cast<Number>(item) - static_cast<Number>(items[0]));
+            const auto offset = static_cast<double>(Number(item) - Number(sums.origin));
             sum += offset;
             squares += offset * offset;
         }
-        const simd::BlockSums<T> sums = simd::sumBlock(std::span(items));
+
         QCOMPARE(sums.min, std::ranges::min(items));
         QCOMPARE(sums.max, std::ranges::max(items));
         QCOMPARE(sums.zeros, static_cast<std::uint64_t>(std::ranges::count(items, T{0})));

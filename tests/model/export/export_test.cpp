@@ -219,7 +219,7 @@ private Q_SLOTS:
         run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {}, {.weightsOnly = true});
         const TensorSetPtr tensors = openTensors(scratch / "out");
         QCOMPARE(tensors->info().tensors.size(), 2);
-        const Array graph = tensors->read(0, {});
+        const Array graph = tensors->read(0, {}, Progress());
         VERIFY_CONTAINS(graph.values.strings()[0].find("a..b.Sc/.ATTRIBUTES") != std::string::npos, true);
         QVERIFY(graph.values.strings()[0].find("OPTIMIZER_SLOT") == std::string::npos &&
                 graph.values.strings()[0].find("beta1") == std::string::npos);
@@ -253,7 +253,7 @@ private Q_SLOTS:
     {
         const Scratch scratch;
         scratch.write("in", framed({example({{"=name", Strings{"@SUM(1)"}}, {"n", Integers{-1}}})}));
-        VERIFY_CONTAINS(run(scratch / "in", {scratch / "safe", ExportFormat::Csv}).notes, "2 cells");
+        QCOMPARE(run(scratch / "in", {scratch / "safe", ExportFormat::Csv}).defusedCells, 2);
         COMPARE(contentOf(scratch / "safe"), "'=name,n\n'@SUM(1),-1\n");
         run(scratch / "in", {.output = scratch / "raw", .format = ExportFormat::Csv, .rawText = true});
         COMPARE(contentOf(scratch / "raw"), "=name,n\n@SUM(1),-1\n");

@@ -54,8 +54,9 @@ class RecordDamageTest : public QObject {
             collect(batch, own);
             return [&reading, own] { return std::ranges::copy(own, std::back_inserter(reading.payloads)), true; };
         };
-        reading.problems = records.scan({.range = range}, work, progress).problems;
-        return reading;
+        const ScanReport report = records.scan({.range = range}, work, progress);
+        reading.problems = report.problems;
+        return report.isProvisional ? scanAll(records, range) : reading;
     }
 
     /// Also checks that counting, scanning and random access number the records alike.
@@ -66,6 +67,8 @@ class RecordDamageTest : public QObject {
         const RecordSetPtr records = openRecords(path, {"bytes"});
         Progress progress;
         const ScanReport counted = records->buildIndex(progress);
+        if (!counted.problems.empty()) // Only a scan finds out which records the damage casts doubt on.
+            checkAllRecords(*records, progress);
         Strings fetched;
         Strings expected;
         for (int i = 0; i < 6 && !reading.payloads.empty(); ++i) {
@@ -74,9 +77,25 @@ class RecordDamageTest : public QObject {
             expected.push_back(reading.payloads[number]);
         }
         if (counted.intact + counted.damaged != reading.payloads.size() || fetched != expected)
-            QTest::qFail("the ways of reading disagree", __FILE__, __LINE__);
+            QTest::qFail(fmt::format("the ways of reading disagree: {} or {} records, {} or {}",
+                                     counted.intact + counted.damaged, reading.payloads.size(), fetched, expected)
+                             .c_str(),
+                         __FILE__, __LINE__);
         std::filesystem::remove(path);
         return reading;
+    }
+
+    void checkMembers(Codec codec)
+    {
+        const Strings payloads = somePayloads(300, 2000);
+        std::string members;
+        for (std::string rest = framed(payloads); !rest.empty();) {
+            const std::size_t size = m_chance.pick<std::size_t>({0, 3, 5000, 70'000});
+            members += compressed(rest.substr(0, size), codec);
+            rest.erase(0, size);
+        }
+        const Reading reading = read(members);
+        QVERIFY(reading.payloads == payloads && reading.problems.empty());
     }
 
 private Q_SLOTS:
@@ -92,17 +111,12 @@ private Q_SLOTS:
         }
     }
 
-    void gzipMembersMayMeetAnywhere()
+    void gzipMembersMayMeetAnywhere() { checkMembers(Codec::Gzip); }
+
+    void soMayZlibStreams()
     {
-        const Strings payloads = somePayloads(300, 2000);
-        std::string members;
-        for (std::string rest = framed(payloads); !rest.empty();) {
-            const std::size_t size = m_chance.pick<std::size_t>({0, 3, 5000, 70'000});
-            members += compressed(rest.substr(0, size), Codec::Gzip);
-            rest.erase(0, size);
-        }
-        const Reading reading = read(members);
-        QVERIFY(reading.payloads == payloads && reading.problems.empty());
+        for (int round = 0; round < 20; ++round)
+            checkMembers(Codec::Zlib);
     }
 
     void oneFlippedBitCostsOneRecord()
@@ -177,10 +191,15 @@ private Q_SLOTS:
                 bytes.replace(place, 4, m_chance.bytes(4));
             const Reading reading = read(bytes);
             QVERIFY(reading.payloads == payloads || !reading.problems.empty());
-            // Their order is not asked for: a corrupt back-reference can repeat a short record, checksums and all.
-            const std::set<std::string_view> written(payloads.begin(), payloads.end());
-            for (const std::string& payload : reading.payloads)
-                QVERIFY(payload == lost || written.contains(payload));
+            // A corrupt back-reference can repeat a short record, checksums and all, so their order matters too.
+            auto written = payloads.begin();
+            for (const std::string& payload : reading.payloads) {
+                if (payload == lost)
+                    continue;
+                written = std::find(written, payloads.end(), payload);
+                QVERIFY2(written != payloads.end(), qPrintable(asText(std::tuple(round, codecName(codec), payload))));
+                ++written;
+            }
         }
     }
 
@@ -194,7 +213,9 @@ private Q_SLOTS:
                 good.substr(0, 10) + "\x13\x24\x68\xa4\x2d\xa3\xa0\x9e\xad\x24\x16\x04\xa4\x02\xf9\x1a\x46";
             if (round > 0)
                 bytes[10 + m_chance.below(17)] = static_cast<char>(m_chance.bits());
-            const auto stream = ByteStream::open(File(m_scratch.write("member", bytes)), Codec::Gzip);
+            const Progress progress;
+            const auto stream =
+                ByteStream::open(File(m_scratch.write("member", bytes), progress), Codec::Gzip, progress);
             std::string out(MiB, '\0');
             QVERIFY(stream->read(out) < out.size());
             QVERIFY(!stream->takeFaults().empty());
@@ -231,7 +252,7 @@ private Q_SLOTS:
         std::filesystem::remove_all(cache::folder());
         Progress progress;
         openRecords(path)->buildIndex(progress);
-        const Path entry = listFolder(cache::folder()).files.at(0);
+        const Path entry = Survey(progress).filesIn(cache::folder()).at(0);
         const std::string sound = contentOf(entry);
         const auto readsTheEnd = [&] {
             return scanAll(*openRecords(path), {2598}).payloads == Strings(payloads.end() - 2, payloads.end());

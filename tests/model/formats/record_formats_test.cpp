@@ -168,7 +168,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { openPath(scratch.path()); }), "train, holdout");
         const RecordSetPtr records = openRecords(scratch.path(), {}, "holdout");
         COMPARE(*labelsOf(records->info().hints, "label")->find(1), "dog");
-        COMPARE(shapeText(records->info().hints.at("grid").shape.value_or(Shape())), "[2, -1]");
+        const std::vector<Decoding>& described = records->info().describedDecodings;
+        QVERIFY(std::ranges::find(described, "grid", &Decoding::column) != described.end());
+        VERIFY_CONTAINS(std::ranges::find(described, "grid", &Decoding::column)->text(), "[2,-1]");
         VERIFY_CONTAINS(checkAllRecords(*records, m_progress).problems.at(0).message,
                         "holds 1 record, but dataset_info.json says 2");
     }
@@ -246,7 +248,7 @@ private Q_SLOTS:
             {"\x89HDF\r\n\x1a\n", "HDF5"},
             {"PAR1....", "Parquet"},
             {"\n\x10\n\x01x\x12\x0bPlaceholder"s, "frozen graph"},
-            {"plain words and nothing more", "--as TYPE"},
+            {"plain words and nothing more", "is not a TFRecord file"},
         };
         for (const auto& [bytes, words] : cases)
             VERIFY_CONTAINS(errorOf([&] { openPath(scratch.write("data.tfrecord", bytes)); }), words);

@@ -67,7 +67,7 @@ class TensorFormatsTest : public QObject {
             const bool transposes = m_chance.oneIn(2);
             if (transposes)
                 std::ranges::reverse(derivation.axes);
-            Array array = deriveTensors(tensors, {derivation})->read(0, wholeBox(derivation.shape()));
+            Array array = deriveTensors(tensors, {derivation})->read(0, wholeBox(derivation.shape()), Progress());
             array = transposes ? transposeArray(array, reversed) : array;
             Integers actual(array.values.size);
             convertNumbers(array.values, actual.data());
@@ -206,7 +206,10 @@ private Q_SLOTS:
         scratch.write(data, m_chance.bytes(bytes.size()));
         VERIFY_CONTAINS(problemsOf(prefix).back().message, "different saves");
         std::filesystem::rename(data, scratch / "other.data-00000-of-00001");
-        VERIFY_CONTAINS(errorOf([&] { openPath(prefix); }), "the index has no data");
+        const TensorSetPtr withoutData = openTensors(prefix);
+        QCOMPARE(withoutData->info().tensors.size(), openTensors(fixture("dtypes"))->info().tensors.size());
+        QCOMPARE(evidentProblems(*withoutData).size(), 1);
+        VERIFY_CONTAINS(evidentProblems(*withoutData).at(0).text(), "dtypes.data-00000-of-00001");
         VERIFY_CONTAINS(errorOf([&] { openPath(scratch / "other"); }), "other.index: is missing");
     }
 

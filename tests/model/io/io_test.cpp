@@ -1,6 +1,7 @@
 #include "model/io/cache_folder.h"
 #include "model/io/checksum.h"
 #include "model/io/output.h"
+#include "model/io/survey.h"
 #include "model/io/text_file.h"
 #include "tests/support/registry.h"
 
@@ -50,28 +51,30 @@ private Q_SLOTS:
     {
         const Scratch scratch;
         const Path path = scratch.write("f", "first");
-        const File file(path);
+        const Progress progress;
+        const File file(path, progress);
         std::ofstream(path, std::ios::app) << " and more";
-        QCOMPARE(file.change(), File::Change::Grown);
-        COMPARE(file.readAll().view(), "first");
+        QCOMPARE(file.change(progress), FileChange::Grown);
+        COMPARE(file.readAll(progress).view(), "first");
         for (const char* replacement : {"other and much longer", "abc"}) {
             scratch.write("f", replacement);
-            VERIFY_CONTAINS(errorOf([&] { file.readAll(); }), "changed while it was open");
+            VERIFY_CONTAINS(errorOf([&] { file.readAll(progress); }), "changed while it was open");
         }
         std::filesystem::remove(path);
-        VERIFY_CONTAINS(errorOf([&] { file.readAll(); }), "deleted");
+        VERIFY_CONTAINS(errorOf([&] { file.readAll(progress); }), "deleted");
     }
 
     void textReadsTheSameHoweverItWasSaved()
     {
         const Scratch scratch;
+        const Progress progress;
         using namespace std::string_literals;
         for (const std::string& saved : {"a\né\n"s, "a\ré\r"s, "a\r\né"s,
                                          "\xef\xbb\xbf"
                                          "a\r\né\r\n"s,
                                          "\xff\xfe"
                                          "a\0\n\0\xe9\0"s})
-            COMPARE(readLines(scratch.write("text", saved)), (Strings{"a", "é"}));
+            COMPARE(splitLines(readText(File(scratch.write("text", saved), progress), progress)), (Strings{"a", "é"}));
     }
 
     void outputAppearsOnlyWhenCommitted()
@@ -127,7 +130,8 @@ private Q_SLOTS:
         for (const char* key : {"a", "b", "c"})
             cache::store(key, [](Sink& sink) { sink.write(std::string(1000, 'x')); });
         cache::trim(2500);
-        QCOMPARE(listFolder(cache::folder()).files.size(), 2);
+        const Progress progress;
+        QCOMPARE(Survey(progress).filesIn(cache::folder()).size(), 2);
     }
 };
 

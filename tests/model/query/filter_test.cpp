@@ -1,3 +1,4 @@
+#include "model/analysis/records/decoding_guesses.h"
 #include "model/query/filter/filter_writing.h"
 #include "model/query/record_selection.h"
 #include "model/query/record_sort.h"
@@ -229,10 +230,10 @@ private Q_SLOTS:
             }
             batch.columns = {column};
             for (const char* op : {"==", "<", "<=", ">", ">="}) {
-                for (const char* bound : {"0", "1", "-1", "0.5", "-1.5", "127", "1e39", "-1e400", "9223372036854775807",
+                for (const char* bound : {"0", "1", "-1", "0.5", "-1.5", "127", "1e39", "-1e308", "9223372036854775807",
                                           "-9223372036854775808", "18446744073709551615", "18446744073709551616"})
-                    COMPARE(Filter(fmt::format("x {} {}", op, bound)).select(batch),
-                            Filter(fmt::format("x[0] {} {}", op, bound)).select(batch));
+                    COMPARE(Filter(fmt::format("x {} {}", op, bound)).select(batch, m_progress),
+                            Filter(fmt::format("x[0] {} {}", op, bound)).select(batch, m_progress));
             }
         }
     }
@@ -270,7 +271,8 @@ private Q_SLOTS:
                                         {"n", Integers(i % 9, i)}}));
         const RecordSetPtr records = openRecords(m_scratch.write("binned", framed(payloads)));
         for (const auto& [name, measure] : {std::pair("f", Measure::Values), std::pair("n", Measure::Lengths)}) {
-            for (const std::optional<Interval> range : {std::optional<Interval>(), std::optional(Interval{0.3, 6.3})}) {
+            for (const std::optional<Interval>& range :
+                 {std::optional<Interval>(), std::optional(Interval{0.3, 6.3})}) {
                 const ColumnStatistics column =
                     summariseRecords(*records, {ColumnChoice::only({name}), measure, {.bins = 20, .range = range}},
                                      m_progress)
@@ -341,4 +343,3 @@ TENSORSCOPE_TEST(FilterTest)
 } // namespace tensorscope::test
 
 #include "filter_test.moc"
-#include "model/analysis/records/decoding_guesses.h"
