@@ -1,3 +1,4 @@
+add_subdirectory(options)
 add_subdirectory(cli)
 add_subdirectory(window)
 

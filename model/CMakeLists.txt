@@ -7,6 +7,6 @@ tensorscope_precompiled(model_headers HEADERS ${TENSORSCOPE_COMMON_HEADERS} USES
 tensorscope_precompiled(qt_headers HEADERS ${TENSORSCOPE_COMMON_HEADERS} <QAbstractItemModel> <QImage> <QTimer>
                         USES fmt::fmt Qt6::Gui)
 
-foreach(layer io data formats analysis query export loader items)
+foreach(layer io data formats analysis view query export loader items)
     add_subdirectory(${layer})
 endforeach()

@@ -2,9 +2,10 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/error_text.h"
+#include "app/options/view_options.h"
 #include "model/data/text.h"
+#include "model/query/view_commands.h"
 
-#include <CLI/CLI.hpp>
 #include <absl/strings/numbers.h>
 
 namespace tensorscope::cli {
@@ -14,41 +15,16 @@ constexpr const char* examples = R"(Examples:
   tscope info data/                                  what is this?
   tscope cat data/ --split train --limit 3           the first records, as JSON Lines
   tscope count data/ --where 'label == 3 and len(tokens) > 512'
+  tscope cat data/ --sort 'len(tokens)' --descending --limit 3
+  tscope view data/ --where 'label == 3' -o cats.tsview
   tscope verify 'train-*'                            find all damage
   tscope check run/ --all-steps                      when did the run blow up?
   tscope diff run/ckpt-8 run/ckpt-9                  what changed most?
   tscope export data/ --skip-damaged -o clean.tfrecord
   tscope export model/ --weights-only --readable-names -o model.safetensors
 
-A PATH is a file, a folder, a checkpoint prefix, a glob or name@N.
+A PATH is a file, a folder, a checkpoint prefix, a glob, name@N or a saved view.
 Exit status: 0 fine; 1 damage, an error found or a difference; 2 wrong usage, or no input or output.)";
-
-using Texts = std::vector<std::string>;
-
-/// Splits at commas. A backslash keeps the character after it.
-Texts splitColumns(const std::string& list)
-{
-    Texts names(1);
-    for (std::size_t i = 0; i < list.size(); ++i) {
-        if (list[i] == ',')
-            names.emplace_back();
-        else
-            names.back() += list[i] == '\\' && i + 1 < list.size() ? list[++i] : list[i];
-    }
-    return names;
-}
-
-NameFile parseNameFile(const std::string& text, IdNames::Use use)
-{
-    // Both a column's name and a path may hold "=".
-    std::size_t equals = text.find('=');
-    for (std::size_t at = equals; at != std::string::npos && !Survey(Progress()).isFile(text.substr(equals + 1));
-         at = text.find('=', at + 1))
-        equals = Survey(Progress()).isFile(text.substr(at + 1)) ? at : equals;
-    if (equals == std::string::npos)
-        throw Error("\"{}\" has no \"=\". Write COLUMN=FILE.", text);
-    return {text.substr(0, equals), text.substr(equals + 1), use};
-}
 
 Interval parseRange(const std::string& text)
 {
@@ -70,105 +46,78 @@ std::uint64_t parseCount(std::string_view option, const std::string& text, std::
 }
 
 /// Adds options to one command.
+Measure parseMeasure(const std::string& text)
+{
+    if (const std::optional<Measure> measure = measureNamed(text))
+        return *measure;
+    throw Error("--of {}: write values, lengths or sizes.", text);
+}
+
+/// Adds options to one command.
 class Options {
 public:
-    Options(CLI::App& command, Arguments& arguments)
-        : m_command(command), m_arguments(arguments), m_request(arguments.request)
-    {
-    }
+    Options(CLI::App& command, Arguments& arguments) : m_command(command), m_arguments(arguments) {}
 
     Options& value(const std::string& name, const std::string& form, const std::string& help,
                    const std::function<void(const std::string&)>& take)
     {
-        m_command
-            .add_option_function<Texts>(
-                name, [take](const Texts& texts) { std::ranges::for_each(texts, take); }, help)
-            ->type_name(form)
-            ->allow_extra_args(false)
-            ->expected(1)
-            ->take_all()
-            ->group(m_group);
+        addRepeatedOption(m_command, name, help, take)->type_name(form);
         return *this;
     }
-    Options& text(const std::string& name, const std::string& form, const std::string& help, std::string& target)
+
+    Options& text(const std::string& name, const std::string& form, const std::string& help, auto& target)
     {
-        m_command.add_option(name, target, help)->type_name(form)->group(m_group);
+        m_command.add_option_function<std::string>(
+                     name, [&target](const std::string& given) { target = given; }, help)
+            ->type_name(form);
         return *this;
     }
-    Options& list(const std::string& name, const std::string& form, const std::string& help, Texts& target)
-    {
-        return value(name, form, help, [&target](const std::string& given) { target.push_back(given); });
-    }
+
     Options& flag(const std::string& name, const std::string& help, bool& target)
     {
-        m_command.add_flag(name, target, help)->group(m_group);
+        m_command.add_flag(name, target, help);
         return *this;
     }
+
     Options& json() { return flag("--json", "Print JSON", m_arguments.json); }
 
-    Options& opening()
+    Options& output(const std::string& form, const std::string& help)
     {
-        m_group = "Opening";
-        text("--split", "NAME", "The split to read, or all", m_request.split);
-        text("--as", "TYPE", "Decode records as bytes, or as this protobuf type", m_request.as.type);
-        value("--proto", "FILE", "Add your own .proto file or descriptor set",
-              [&as = m_request.as](auto& path) { as.definitions.emplace_back(path); });
-        m_group = "Options";
-        return *this;
-    }
-
-    Options& selecting()
-    {
-        RecordSelection& records = m_request.records;
-        TensorSelection& tensors = m_request.tensors;
-        opening();
-        m_group = "Selecting";
-        value("--rows", "A:B", "Records A up to but not including B",
-              [&](auto& given) { records.rows = parseRows(given); });
-        text("--where", "EXPR", "Only what this filter holds for", records.where);
-        value("--limit", "N", "At most N of those",
-              [&](auto& given) { records.limit = parseCount("--limit", given, 0, RecordRange::noEnd); });
-        value("--columns", "A,B", "These columns, in this order",
-              [&](auto& given) { std::ranges::copy(splitColumns(given), std::back_inserter(records.columns)); });
-        value("--decode", "COLUMN=HOW", "Read a column as tensor, or as in uint8[28,28,1]",
-              [&](auto& given) { records.decodings.push_back(Decoding::parse(given)); });
-        value("--labels", "COLUMN=FILE", "Print ids as names",
-              [&](auto& given) { records.names.push_back(parseNameFile(given, IdNames::Use::Labels)); });
-        value("--vocab", "COLUMN=FILE", "Print ids as text",
-              [&](auto& given) { records.names.push_back(parseNameFile(given, IdNames::Use::Vocabulary)); });
-        m_group = "Tensors";
-        list("--tensor", "PATTERN", "An exact name, else a glob; may be repeated", tensors.patterns);
-        list("--exclude", "PATTERN", "Leave these out", tensors.exclusions);
-        text("--slice", "SLICE", "NumPy's basic indexing, as in '2,:,1:9:2'", tensors.slice);
-        flag("--weights-only", "Leave out optimizer state", tensors.weightsOnly);
-        list("--transpose", "PATTERN=AXES", "Reorder axes, as in '*/kernel=1,0'", tensors.transposes);
-        flag("--readable-names", "Use the names from the object graph", tensors.readableNames);
-        list("--rename", "REGEX=TEXT", "Replace every match in the names", tensors.renames);
-        m_group = "Options";
-        return *this;
+        value("-o,--output", form, help, [&output = m_arguments.output](auto& given) { output.output = given; });
+        return flag("--force", fmt::format("Replace {} if it exists", form), m_arguments.output.replaces);
     }
 
 private:
     CLI::App& m_command;
     Arguments& m_arguments;
-    ExportRequest& m_request;
-    std::string m_group = "Options";
 };
 
-void addCommands(CLI::App& app, Arguments& arguments)
+void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
 {
     const auto add = [&](const std::string& name, Command run, const std::string& help) {
         CLI::App* command = app.add_subcommand(name, help)->group("Commands");
-        command->add_option("PATH", arguments.paths, "What to open")->required()->type_name("");
-        command->parse_complete_callback([&arguments, run] { arguments.command = run; });
+        command
+            ->add_option_function<std::vector<std::string>>(
+                "PATH", [&arguments](const auto& paths) { arguments.paths.assign(paths.begin(), paths.end()); },
+                "What to open")
+            ->required()
+            ->type_name("");
+        command->parse_complete_callback([&arguments, name, run] {
+            arguments.commandName = name;
+            arguments.command = run;
+        });
+        if (name == wanted) // Setting up those of all commands would take longer than most commands do.
+            addViewOptions(*command, partsTakenBy(name), arguments.view);
         return Options(*command, arguments);
     };
-    ExportOptions& options = arguments.request.options;
+    ExportOptions& output = arguments.output;
     SummaryOptions& summary = arguments.summary;
-    add("info", runInfo, "Show the format, the files and all stored metadata").json().opening();
-    add("ls", runLs, "List the columns or the tensors").json().selecting();
-    add("cat", runCat, "Print records or tensors as JSON Lines").selecting();
-    add("count", runCount, "Print the number of records or tensors").selecting();
+    OptionsOfB& b = arguments.b;
+
+    add("info", runInfo, "Show the format, the files and all stored metadata").json();
+    add("ls", runLs, "List the columns or the tensors").json();
+    add("cat", runCat, "Print records or tensors as JSON Lines");
+    add("count", runCount, "Print the number of records or tensors");
     add("stats", runStats, "Summarise each column or tensor, with histograms")
         .json()
         .value("--bins", "N", "At most this many bins (64)",
@@ -176,41 +125,34 @@ void addCommands(CLI::App& app, Arguments& arguments)
         .value("--range", "LO:HI", "Exactly that many bins over this range",
                [&](auto& given) { summary.range = parseRange(given); })
         .value("--of", "WHAT", "Summarise values (default), lengths or sizes",
-               [&](auto& given) {
-                   if (given != "values" && given != "lengths" && given != "sizes")
-                       throw Error("--of {}: write values, lengths or sizes.", given);
-                   arguments.measure = given == "values"    ? Measure::Values
-                                       : given == "lengths" ? Measure::Lengths
-                                                            : Measure::Sizes;
-               })
-        .selecting();
-    add("verify", runVerify, "Check every checksum and length, and look for missing files").json().selecting();
+               [&](auto& given) { arguments.measure = parseMeasure(given); });
+    add("verify", runVerify, "Check every checksum and length, and look for missing files").json();
     add("check", runCheck, "Find what is wrong with the values")
         .json()
-        .text("--schema", "FILE", "Also find what this parser configuration rejects", arguments.schema)
-        .flag("--all-steps", "Check every checkpoint of a run", arguments.allSteps)
-        .selecting();
+        .flag("--all-steps", "Check every checkpoint of a run", arguments.allSteps);
     add("schema", runSchema, "Infer a parser configuration")
-        .text("--format", "FORMAT", "text (default), binary or python", arguments.format)
-        .selecting();
+        .text("--format", "FORMAT", "text (default), binary or python", arguments.format);
     add("diff", runDiff, "Compare two data sets or checkpoints, A and B")
         .json()
-        .text("--split-b", "NAME", "B's split, if it is not A's", arguments.splitOfB)
-        .selecting();
+        .text("--split-b", "NAME", "B's split, if it is not A's", b.split)
+        .text("--pick-b", "KIND", "The same for --pick", b.pick)
+        .text("--where-b", "EXPR", "The same for --where; '' is no filter", b.where)
+        .value("--paths-a", "N", "The first N paths are A, and the rest B",
+               [&](auto& given) { b.pathsOfA = parseCount("--paths-a", given, 1, 1'000'000); });
     add("export", runExport, "Write a selection in another format")
-        .value("-o,--output", "OUT", "Where to write; - is standard output",
-               [&](auto& given) { options.output = given; })
+        .output("OUT", "Where to write; - is standard output")
         .text("--format", "FORMAT",
               "csv, tsv, jsonl, npy, npz, tfrecord, tfrecord.gz, files, safetensors or checkpoint", arguments.format)
-        .flag("--force", "Replace OUT if it exists", options.replaces)
-        .flag("--skip-damaged", "Write what is intact, and list the rest", options.skipsDamaged)
-        .flag("--raw-text", "Do not defuse text that a spreadsheet would run", options.rawText)
+        .flag("--skip-damaged", "Write what is intact, and list the rest", output.skipsDamaged)
+        .flag("--raw-text", "Do not defuse text that a spreadsheet would run", output.rawText)
+        .flag("--raw-ids", "Write ids as numbers, and use their names only to filter", output.rawIds)
         .value(
             "--shards", "N", "Write this many TFRecord files",
-            [&](auto& given) { options.shards = static_cast<std::uint32_t>(parseCount("--shards", given, 1, 99'999)); })
+            [&](auto& given) { output.shards = static_cast<std::uint32_t>(parseCount("--shards", given, 1, 99'999)); })
         .value("--dtype", "TYPE", "Convert floats, as to float16 or bfloat16",
-               [&](auto& given) { options.floatType = dtypeNamed(given).value_or(DType::Untyped); })
-        .selecting();
+               [&](auto& given) { output.floatType = dtypeNamed(given).value_or(DType::Untyped); });
+    add("view", runView, "Save a source with how it is read and selected")
+        .output("FILE.tsview", "Where to save it; - is standard output");
 }
 
 } // namespace
@@ -222,7 +164,7 @@ std::variant<Arguments, ExitStatus> parseArguments(int argc, char** argv)
     app.set_version_flag("--version", "tscope " TENSORSCOPE_VERSION);
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(32);
-    addCommands(app, arguments);
+    addCommands(app, argc > 1 ? argv[1] : "", arguments);
     app.footer(examples);
     try {
         if (argc > 1 && argv[1][0] != '-' &&

@@ -1,22 +1,13 @@
 #include "app/cli/commands.h"
 #include "model/analysis/checks/tensor_checks.h"
+#include "model/analysis/reports/check_report.h"
 #include "model/analysis/runs/run_history.h"
-#include "model/analysis/source_report.h"
 #include "model/data/text.h"
 #include "model/query/filter/filter_writing.h"
+#include "model/query/tensor_selection.h"
 
 namespace tensorscope::cli {
 namespace {
-
-Json reportJson(const CheckReport& report)
-{
-    Json json = {{"ok", !hasErrors(report.findings) && report.problems.empty()},
-                 {"findings", Json::array()},
-                 {"problems", Json::array()}};
-    std::ranges::transform(report.findings, std::back_inserter(json["findings"]), findingJson);
-    std::ranges::transform(report.problems, std::back_inserter(json["problems"]), problemJson);
-    return json;
-}
 
 void printFindings(Terminal& terminal, const std::vector<Finding>& findings)
 {
@@ -31,91 +22,77 @@ void printFindings(Terminal& terminal, const std::vector<Finding>& findings)
     }
 }
 
-ExitStatus statusOf(const Invocation& invocation, const CheckReport& report)
+ExitStatus conclude(const Invocation& invocation, const CheckReport& report)
 {
+    if (!invocation.arguments.json && report.waived > 0)
+        invocation.terminal.printLine(fmt::format("{} waived.", counted(report.waived, "finding")));
     return std::max(invocation.report(report.problems),
                     hasErrors(report.findings) ? ExitStatus::Faulty : ExitStatus::Fine);
 }
 
+std::string stateOf(const SaveHealth& save)
+{
+    if (save.nonFinite > 0)
+        return counted(save.nonFinite, "non-finite value");
+    return save.report.problems.empty() ? "all finite" : "cannot be read";
+}
+
 ExitStatus checkAllSteps(Invocation& invocation)
 {
-    const Source source = invocation.find(invocation.arguments.paths, invocation.arguments.request.split);
+    View view = invocation.view();
+    if (!view.place.run.empty()) { // A view of one save of a run.
+        view.paths = view.place.run;
+        view.pick = pickWordFor(Source::Kind::Run);
+    }
+    const Source source = view.findSource(invocation.progress);
     if (source.kind != Source::Kind::Run && source.kind != Source::Kind::Tensors)
         throw Error("{}: --all-steps needs the folder of a run, with its checkpoints.", source.paths.front().string());
     Run run = Run::open(source, invocation.progress);
-    for (Save& save : run.saves)
-        save.tensors =
-            save.tensors ? selectTensors(save.tensors, invocation.request().tensors, invocation.progress) : nullptr;
-    const RunHealth health = checkRun(run, invocation.progress);
-
-    CheckReport all;
-    Json saves = Json::array();
-    Json findings = Json::array();
-    for (std::size_t i = 0; i < run.saves.size(); ++i) {
-        const Save& save = run.saves[i];
-        const SaveHealth& own = health.saves[i];
-        const Json place = {{"checkpoint", nameText(save.name)},
-                            {run.hasSteps ? "step" : "save_number", save.step ? Json(*save.step) : Json()}};
-        saves.push_back(place);
-        saves.back()["non_finite"] = own.nonFinite;
-        for (const TensorId id : own.worse)
-            saves.back()["rises_in"].push_back(nameText(save.tensors->tensor(id).name));
-        for (const Finding& finding : own.report.findings) {
-            all.findings.push_back(finding);
-            findings.push_back(findingJson(finding));
-            findings.back().update(place);
-        }
-        std::ranges::copy(own.report.problems, std::back_inserter(all.problems));
-        if (!invocation.arguments.json) {
-            invocation.terminal.printLine(
-                fmt::format("{}: {}", run.placeOf(save),
-                            !save.tensors || (own.nonFinite == 0 && !own.report.problems.empty()) ? "cannot be read"
-                            : own.nonFinite == 0                                                  ? "all finite"
-                                                 : counted(own.nonFinite, "non-finite value")));
+    for (Save& save : run.saves) {
+        if (save.tensors) {
+            invocation.accept(save.tensors, view);
+            save.tensors = selectTensors(save.tensors, view, invocation.progress);
         }
     }
+    const RunHealth health = checkRun(run, view.waivers, invocation.progress);
     if (invocation.arguments.json) {
-        Json json = reportJson(all);
-        json.update({{"findings", findings},
-                     {"saves", saves},
-                     {"first_non_finite", health.firstWorse ? saves[*health.firstWorse] : Json()}});
-        invocation.terminal.print(json);
+        invocation.terminal.print(checkJson(run, health));
     } else {
+        for (std::size_t i = 0; i < run.saves.size(); ++i)
+            invocation.terminal.printLine(fmt::format("{}: {}", run.placeOf(run.saves[i]), stateOf(health.saves[i])));
         invocation.terminal.printLine(health.verdict(run));
         printFindings(invocation.terminal,
                       health.saves[health.firstWorse.value_or(run.saves.size() - 1)].report.findings);
     }
-    return statusOf(invocation, all);
+    return conclude(invocation, pooledReport(health));
+}
+
+CheckReport checkOne(Invocation& invocation)
+{
+    const View& view = invocation.view();
+    Progress& progress = invocation.progress;
+    const DataSet data = invocation.open(view);
+    if (const auto* records = std::get_if<IndexedRecordsPtr>(&data))
+        return checkSelection(invocation.read(*records), view, progress);
+    const TensorSetPtr tensors = selectTensors(std::get<TensorSetPtr>(data), view, progress);
+    return checkTensors(*tensors, summariseTensors(*tensors, {.hasDistribution = false}, progress), progress);
 }
 
 } // namespace
 
 ExitStatus runCheck(Invocation& invocation)
 {
-    const Arguments& arguments = invocation.arguments;
-    if (arguments.allSteps)
+    if (invocation.arguments.allSteps)
         return checkAllSteps(invocation);
-    const auto schema = arguments.schema.empty()
-                            ? nullptr
-                            : std::make_shared<ParserSchema>(ParserSchema::read(arguments.schema, invocation.progress));
-    const DataSet data = invocation.openSelected();
-    CheckReport report;
-    if (const auto* records = std::get_if<RecordSetPtr>(&data)) {
-        report = checkRecords(*records, {.schema = schema}, invocation.progress);
-    } else if (schema) {
-        throw Error("--schema is for records, and these are tensors.");
-    } else {
-        const TensorSet& tensors = *std::get<TensorSetPtr>(data);
-        report = checkTensors(tensors, summariseTensors(tensors, {.hasDistribution = false}, invocation.progress),
-                              invocation.progress);
-    }
-    if (arguments.json)
-        invocation.terminal.print(reportJson(report));
+    CheckReport report = checkOne(invocation);
+    report.waived = waive(report.findings, invocation.view().waivers);
+    if (invocation.arguments.json)
+        invocation.terminal.print(checkJson(report));
     else if (report.findings.empty())
         invocation.terminal.printLine("No findings.");
     else
         printFindings(invocation.terminal, report.findings);
-    return statusOf(invocation, report);
+    return conclude(invocation, report);
 }
 
 } // namespace tensorscope::cli

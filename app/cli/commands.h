@@ -14,5 +14,6 @@ ExitStatus runCheck(Invocation& invocation);
 ExitStatus runSchema(Invocation& invocation);
 ExitStatus runDiff(Invocation& invocation);
 ExitStatus runExport(Invocation& invocation);
+ExitStatus runView(Invocation& invocation);
 
 } // namespace tensorscope::cli

@@ -1,17 +1,21 @@
 #include "app/cli/commands.h"
+#include "model/query/tensor_selection.h"
 
 namespace tensorscope::cli {
 
 ExitStatus runCount(Invocation& invocation)
 {
-    const DataSet data = invocation.openSelected();
+    const View& view = invocation.view();
+    const DataSet data = invocation.open(view);
     ScanReport report;
-    if (const auto* records = std::get_if<RecordSetPtr>(&data)) {
-        report = invocation.selectsAllRecords() ? (*records)->buildIndex(invocation.progress)
-                                                : checkAllRecords(**records, invocation.progress);
+    if (const auto* stored = std::get_if<TensorSetPtr>(&data)) {
+        const TensorSetPtr tensors = selectTensors(*stored, view, invocation.progress);
+        report = {.intact = tensors->info().tensors.size(), .problems = evidentProblems(*tensors)};
+    } else if (partOf(view, selectingParts.without(openingParts)) == View()) {
+        report = std::get<IndexedRecordsPtr>(data)->buildIndex(invocation.progress);
     } else {
-        const TensorSetInfo& tensors = std::get<TensorSetPtr>(data)->info();
-        report = {.intact = tensors.tensors.size(), .problems = evidentProblems(*std::get<TensorSetPtr>(data))};
+        const RecordReading reading = invocation.read(std::get<IndexedRecordsPtr>(data));
+        report = checkAllRecords(*selectRecords(reading, view, invocation.progress), invocation.progress);
     }
     // A damaged record has a number too, so the count is the number after the last.
     invocation.terminal.printLine(std::to_string(report.intact + report.damaged));

@@ -1,45 +1,24 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
-#include "model/analysis/records/record_comparison.h"
-#include "model/analysis/tensors/tensor_comparison.h"
-#include "model/data/notation.h"
+#include "model/analysis/checks/filter_text.h"
+#include "model/analysis/reports/comparison_report.h"
 #include "model/data/text.h"
+#include "model/query/view_comparison.h"
+#include "model/view/view_file.h"
 
 namespace tensorscope::cli {
 namespace {
 
-/// A column that only one side has is a difference, not a mistake.
-RecordSetPtr selectSide(Invocation& invocation, const RecordSetPtr& records)
+ExitStatus printComparison(Invocation& invocation, const ComparedRecords& compared)
 {
-    RecordSelection selection = invocation.arguments.request.records;
-    selection.columns.clear();
-    return selectRecords(records, selection, invocation.progress);
-}
-
-ExitStatus diffRecords(Invocation& invocation, const RecordSetPtr& a, const RecordSetPtr& b)
-{
-    const std::vector<std::string>& names = invocation.arguments.request.records.columns;
-    const RecordComparison comparison =
-        compareRecords(*selectSide(invocation, a), *selectSide(invocation, b),
-                       names.empty() ? ColumnChoice::all() : ColumnChoice::only(names), invocation.progress);
-    for (const std::string& name : names) {
-        if (std::ranges::count(comparison.columns, name, &ColumnChange::name) == 0)
-            requireColumns(*a, {name}, invocation.progress);
-    }
-    Json columns = Json::array();
-    TextTable table({"column", "status", ">distance", "note"});
-    for (const ColumnChange& change : comparison.columns) {
-        columns.push_back(
-            {{"name", nameText(change.name)}, {"status", changeName(change.status)}, {"distance", change.distance}});
-        table.add({change.name, std::string(changeName(change.status)), fmt::format("{:.3f}", change.distance),
-                   change.note()});
-    }
+    const RecordComparison& comparison = compared.comparison;
     if (invocation.arguments.json) {
-        invocation.terminal.print({{"columns", columns},
-                                   {"shared_records", comparison.sharedRecords},
-                                   {"records_a", comparison.recordsOfA},
-                                   {"records_b", comparison.recordsOfB}});
+        invocation.terminal.print(comparisonJson(comparison));
     } else {
+        TextTable table({"column", "status", ">distance", "note"});
+        for (const ColumnChange& change : comparison.columns)
+            table.add({change.name, std::string(changeName(change.status)), fmt::format("{:.3f}", change.distance),
+                       change.note()});
         table.print(invocation.terminal);
         invocation.terminal.printLine(comparison.verdict());
     }
@@ -47,66 +26,74 @@ ExitStatus diffRecords(Invocation& invocation, const RecordSetPtr& a, const Reco
                     comparison.haveSameRecords ? ExitStatus::Fine : ExitStatus::Faulty);
 }
 
-Json changeJson(const TensorChange& change, const TensorSet& b)
+TextTable changeTable(const ComparedTensors& compared)
 {
-    const auto figure = [&](double Distance::* member) {
-        return change.distance ? notation::numberJson((*change.distance).*member, DType::Float64) : Json();
-    };
-    Json json = {{"name", nameText(change.name)},
-                 {"status", changeName(change.status)},
-                 {"max_abs_diff", figure(&Distance::largest)},
-                 {"relative_l2", figure(&Distance::relative)},
-                 {"cosine", figure(&Distance::cosine)}};
-    if (change.label != change.name)
-        json["readable_name"] = nameText(change.label);
-    if (change.likelyRename)
-        json["likely_rename"] = nameText(b.tensor(*change.likelyRename).name);
-    return json;
+    TextTable table({"tensor", "status", ">max |A-B|", ">|A-B| / |A|", ">cosine", "note"});
+    for (const TensorChange& change : compared.comparison.tensors) {
+        const std::optional<Distance>& distance = change.distance;
+        if (change.status != Change::Same) {
+            table.add({change.label, std::string(changeName(change.status)), distance ? rounded(distance->largest) : "",
+                       distance ? rounded(distance->relative) : "",
+                       distance ? fmt::format("{:.6f}", distance->cosine) : "", change.note(*compared.a, *compared.b)});
+        }
+    }
+    return table;
 }
 
-ExitStatus diffTensors(Invocation& invocation, const TensorSetPtr& storedA, const TensorSetPtr& storedB)
+ExitStatus printComparison(Invocation& invocation, const ComparedTensors& compared)
 {
-    const auto [a, b] = selectForComparison(storedA, storedB, invocation.request().tensors, invocation.progress);
-    const TensorComparison comparison = compareTensors(*a, *b, invocation.progress);
+    const TensorComparison& comparison = compared.comparison;
     const bool differ = std::ranges::any_of(comparison.tensors,
                                             [](const TensorChange& change) { return change.status != Change::Same; });
     if (invocation.arguments.json) {
-        Json tensors = Json::array();
-        for (const TensorChange& change : comparison.tensors)
-            tensors.push_back(changeJson(change, *b));
-        invocation.terminal.print({{"tensors", std::move(tensors)}});
+        invocation.terminal.print(comparisonJson(comparison, *compared.b));
     } else {
-        TextTable table({"tensor", "status", ">max |A-B|", ">|A-B| / |A|", ">cosine", "note"});
-        for (const TensorChange& change : comparison.tensors) {
-            const std::optional<Distance>& distance = change.distance;
-            if (change.status != Change::Same) {
-                table.add({change.label, std::string(changeName(change.status)),
-                           distance ? rounded(distance->largest) : "", distance ? rounded(distance->relative) : "",
-                           distance ? fmt::format("{:.6f}", distance->cosine) : "", change.note(*a, *b)});
-            }
-        }
         if (differ)
-            table.print(invocation.terminal);
+            changeTable(compared).print(invocation.terminal);
         invocation.terminal.printLine(comparison.verdict());
     }
     return std::max(invocation.report(comparison.problems), differ ? ExitStatus::Faulty : ExitStatus::Fine);
+}
+
+/// As their paths give them, before any option.
+std::pair<View, View> sidesOf(const Arguments& arguments, const Progress& progress)
+{
+    const std::vector<Path>& paths = arguments.paths;
+    if (paths.size() == 1 && isViewFile(paths.front())) {
+        if (const View view = readView(paths.front(), progress); !view.comparison.paths.empty())
+            return view.comparedSides();
+    }
+    if (arguments.b.pathsOfA == 0 ? paths.size() != 2 : paths.size() <= arguments.b.pathsOfA)
+        throw Error("diff takes two paths, A and B. Put a glob in quotes, so that it counts as one.");
+    const auto firstOfB =
+        paths.begin() + std::max<std::ptrdiff_t>(1, static_cast<std::ptrdiff_t>(arguments.b.pathsOfA));
+    return {viewOfPaths({paths.begin(), firstOfB}, progress), viewOfPaths({firstOfB, paths.end()}, progress)};
 }
 
 } // namespace
 
 ExitStatus runDiff(Invocation& invocation)
 {
-    const Arguments& arguments = invocation.arguments;
-    if (arguments.paths.size() != 2)
-        throw Error("diff takes two paths, A and B. Put a glob in quotes, so that it counts as one.");
-    const DataSet a = invocation.open(invocation.find({arguments.paths[0]}, arguments.request.split));
-    const DataSet b = invocation.open(invocation.find(
-        {arguments.paths[1]}, arguments.splitOfB.empty() ? arguments.request.split : arguments.splitOfB));
-    if (a.index() != b.index())
-        throw Error("One of these holds records and the other tensors, so they cannot be compared.");
-    if (const auto* records = std::get_if<RecordSetPtr>(&a))
-        return diffRecords(invocation, *records, std::get<RecordSetPtr>(b));
-    return diffTensors(invocation, std::get<TensorSetPtr>(a), std::get<TensorSetPtr>(b));
+    const auto [plainA, plainB] = sidesOf(invocation.arguments, invocation.progress);
+    const View a = invocation.withOptions(plainA);
+    View b = invocation.withOptions(plainB);
+    const OptionsOfB& own = invocation.arguments.b;
+    b.pick = own.pick.value_or(b.pick);
+    b.split = own.split.value_or(b.split);
+    if (own.where)
+        b.where = bothFilters(plainB.where, *own.where);
+    if (changedParts(plainA, plainB).meets(selectingParts.without(openingParts))) { // These two change A only.
+        b.transposes = plainB.transposes;
+        b.renames = plainB.renames;
+    }
+
+    const DataSet dataOfA = invocation.open(a);
+    const DataSet dataOfB = invocation.open(b);
+    return std::visit(
+        [&](const auto& set) {
+            return printComparison(invocation, compareViews(set, a, dataOfB, b, invocation.progress));
+        },
+        dataOfA);
 }
 
 } // namespace tensorscope::cli

@@ -1,21 +1,42 @@
 #include "app/cli/commands.h"
 #include "model/data/text.h"
+#include "model/export/view_export.h"
 #include "model/io/process.h"
+#include "model/view/view_file.h"
 
 namespace tensorscope::cli {
 
+namespace {
+
+void refuseIdleOptions(const ExportOptions& options, const View& given, const View& view)
+{
+    const ExportFormat format = options.format;
+    if (options.rawText && format != ExportFormat::Csv && format != ExportFormat::Tsv && format != ExportFormat::Files)
+        throw Error("--raw-text has no effect on {}.", traitsOf(format).name);
+    if (options.rawIds && view.namedColumns().empty())
+        throw Error("--raw-ids has no effect without --labels or --vocab.");
+    const bool copiesRecords =
+        (format == ExportFormat::TfRecord || format == ExportFormat::TfRecordGzip) && view.columns.empty();
+    if (copiesRecords && !given.namedColumns().empty() && view.where.empty() && view.sort.empty())
+        throw Error("--labels and --vocab have no effect here, since whole records are copied as they are stored.");
+}
+
+} // namespace
+
 ExitStatus runExport(Invocation& invocation)
 {
-    ExportRequest request = invocation.request();
-    ExportOptions& options = request.options;
+    const Arguments& arguments = invocation.arguments;
+    ExportOptions options = arguments.output;
     if (options.output.empty())
         throw Error("Say where to write, with -o OUT.");
-    options.format = chooseFormat(invocation.arguments.format, options.output);
+    options.format = chooseFormat(arguments.format, options.output);
     options.forTerminal = options.output == "-" && standardOutputIsTerminal();
-    const DataSet data = invocation.open();
+    std::ranges::copy_if(arguments.paths, std::back_inserter(options.otherInputs), isViewFile);
+    refuseIdleOptions(options, arguments.view.values(), invocation.view());
 
+    const DataSet data = invocation.open(invocation.view());
     cancelOnInterrupt(invocation.progress);
-    const ExportReport report = request.run(data, invocation.progress);
+    const ExportReport report = exportView(data, invocation.view(), options, invocation.progress);
     for (const Problem& problem : report.problems)
         invocation.terminal.tell((report.isWritten ? "left out: " : "") + problem.text());
     for (const std::string& note : report.notes)

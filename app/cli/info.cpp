@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
-#include "model/analysis/source_report.h"
+#include "model/analysis/reports/source_report.h"
 #include "model/data/notation.h"
 #include "model/data/text.h"
 
@@ -32,20 +32,12 @@ void printFiles(Terminal& terminal, const Json& files)
 
 ExitStatus runInfo(Invocation& invocation)
 {
-    const Source source = invocation.find(invocation.arguments.paths, invocation.arguments.request.split);
-    const DataSet data = invocation.open(source);
-    Json json;
-    std::vector<Problem> problems;
-    if (const auto* records = std::get_if<RecordSetPtr>(&data)) {
-        problems = (*records)->buildIndex(invocation.progress).problems;
-        json = describeRecords(**records);
-    } else {
-        problems = evidentProblems(*std::get<TensorSetPtr>(data));
-        json = describeTensors(std::get<TensorSetPtr>(data)->info());
-    }
-    for (const Source& child : source.children)
-        json[source.kind == Source::Kind::Run ? "saves" : "splits"].push_back(nameText(child.name));
-
+    const Source source = invocation.view().findSource(invocation.progress);
+    const DataSet data = invocation.open(source, invocation.view());
+    const auto* records = std::get_if<IndexedRecordsPtr>(&data);
+    const std::vector<Problem> problems =
+        records ? (*records)->buildIndex(invocation.progress).problems : evidentProblems(*std::get<TensorSetPtr>(data));
+    Json json = describeSource(source, data);
     if (invocation.arguments.json) {
         invocation.terminal.print(json);
     } else {

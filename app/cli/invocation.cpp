@@ -1,54 +1,87 @@
 #include "app/cli/invocation.h"
 
-#include "model/formats/recognise.h"
+#include "model/data/text.h"
+#include "model/query/tensor_selection.h"
+#include "model/query/view_commands.h"
+#include "model/query/view_fit.h"
 
 namespace tensorscope::cli {
+namespace {
 
-Source Invocation::find(const std::vector<std::string>& paths, const std::string& split) const
+/// Unset for records that have not all been seen.
+std::optional<std::uint64_t> sizeOf(const DataSet& data)
 {
-    return chooseOne(recognise(paths, progress), split);
+    if (const auto* tensors = std::get_if<TensorSetPtr>(&data))
+        return (*tensors)->info().tensors.size();
+    const IndexState index = std::get<IndexedRecordsPtr>(data)->indexState();
+    return index.complete ? std::optional(index.records) : std::nullopt;
 }
 
-DataSet Invocation::open(const Source& source) const
+bool reachesPast(RecordRange rows, std::uint64_t size)
 {
-    const ExportRequest& given = arguments.request;
-    DataSet data = source.open(given.as, progress);
+    return rows.end == RecordRange::noEnd ? rows.first > 0 && rows.first >= size : rows.end > size;
+}
+
+} // namespace
+
+View Invocation::withOptions(const View& base) const
+{
+    if (const std::string& filter = arguments.view.values().where; !filter.empty())
+        Filter{filter}; // It must stand by itself, whatever it is joined to.
+    View view = arguments.view.over(base);
+    const ViewParts used = partsUsedBy(arguments.commandName, view);
+    for (const ViewField* field : arguments.view.fields()) {
+        if (!used.has(field->part))
+            throw Error("{} has no effect on {}, unless the filter uses finding().", field->option(),
+                        arguments.commandName);
+    }
+    if (view.isDescending && view.sort.empty())
+        throw Error("--descending has no effect without --sort.");
+    if (!view.as.definitions.empty() && view.as.type.empty())
+        throw Error("--proto has no effect without --as, which names one of its types.");
+    copyParts({}, optionParts.without(used), view);
+    return view;
+}
+
+const View& Invocation::view()
+{
+    if (!m_view)
+        m_view = withOptions(viewOfPaths(arguments.paths, progress));
+    return *m_view;
+}
+
+DataSet Invocation::open(const Source& source, const View& of)
+{
+    DataSet data = source.open(of.as, progress);
     for (const std::string& warning : source.warnings)
         terminal.tell("warning: " + warning);
-    if (std::holds_alternative<RecordSetPtr>(data) && given.tensors != TensorSelection())
-        throw Error(
-            "{}: holds records. --tensor, --exclude, --slice and the options that change tensors are for checkpoints.",
-            source.paths.front().string());
-    const RecordSelection& records = given.records;
-    if (std::holds_alternative<TensorSetPtr>(data) &&
-        !(records.columns.empty() && records.decodings.empty() && records.names.empty() && given.as.type.empty()))
-        throw Error("{}: holds tensors. --columns, --decode, --labels, --vocab and --as are for records.",
-                    source.paths.front().string());
+    accept(data, of);
     for (const std::string& warning : std::visit([](const auto& set) { return set->info().warnings; }, data))
         terminal.tell("warning: " + warning);
     return data;
 }
 
-DataSet Invocation::openSelected(ValueForm form) const
+void Invocation::accept(const DataSet& data, const View& of)
 {
-    const DataSet data = open();
-    if (const auto* records = std::get_if<RecordSetPtr>(&data))
-        return selectRecords(*records, arguments.request.records, progress, nullptr, form);
-    return selectTensors(std::get<TensorSetPtr>(data), request().tensors, progress);
+    requireSuitedOptions(data, of);
+    m_opened.emplace_back(of, data);
 }
 
-ExportRequest Invocation::request() const
+RecordReading Invocation::read(const IndexedRecordsPtr& stored)
 {
-    ExportRequest both = arguments.request;
-    both.tensors.rows = both.records.rows;
-    both.tensors.where = both.records.where;
-    both.tensors.limit = both.records.limit;
-    return both;
+    RecordReading reading = applyReading(stored, view(), progress);
+    for (const std::string& warning :
+         std::span(reading.records->info().warnings).subspan(stored->info().warnings.size()))
+        terminal.tell("warning: " + warning);
+    return reading;
 }
 
-bool Invocation::selectsAllRecords() const
+Selected Invocation::openSelected(ValueForm form)
 {
-    return arguments.request.records == RecordSelection();
+    const DataSet data = open(view());
+    if (const auto* records = std::get_if<IndexedRecordsPtr>(&data))
+        return selectRecords(read(*records), view(), progress, {form});
+    return selectTensors(std::get<TensorSetPtr>(data), view(), progress);
 }
 
 ExitStatus Invocation::report(std::vector<Problem> problems) const
@@ -57,6 +90,26 @@ ExitStatus Invocation::report(std::vector<Problem> problems) const
     for (const Problem& problem : problems)
         terminal.tell(problem.text());
     return problems.empty() ? ExitStatus::Fine : ExitStatus::Faulty;
+}
+
+void Invocation::warnOfMistakes() const
+{
+    std::map<std::string, std::size_t> misses;
+    for (const auto& [view, data] : m_opened) {
+        const auto* tensors = std::get_if<TensorSetPtr>(&data);
+        if (const std::optional<std::uint64_t> size = sizeOf(data); size && reachesPast(view.rows, *size))
+            terminal.tell(fmt::format("warning: --rows reaches past the end: {} has {}.", view.paths.front().string(),
+                                      counted(*size, tensors ? "tensor" : "record")));
+        if (!tensors)
+            continue;
+        for (const std::string& pattern : unmatchedPatterns((*tensors)->info(), view.exclusions))
+            ++misses[pattern];
+    }
+    // One side of a comparison may well lack what is excluded from the other.
+    for (const auto& [pattern, count] : misses) {
+        if (count >= m_opened.size())
+            terminal.tell(fmt::format("warning: --exclude {} matches no tensor.", shellQuoted(pattern)));
+    }
 }
 
 } // namespace tensorscope::cli

@@ -2,7 +2,9 @@
 
 #include "app/cli/terminal.h"
 #include "model/analysis/records/record_statistics.h"
-#include "model/export/export_request.h"
+#include "model/export/export_options.h"
+#include "model/query/record_selection.h"
+#include "model/view/view_arguments.h"
 
 namespace tensorscope::cli {
 
@@ -15,18 +17,30 @@ enum class ExitStatus : std::uint8_t {
 class Invocation;
 using Command = ExitStatus (*)(Invocation&);
 
+/// How B of a comparison differs from A.
+struct OptionsOfB {
+    std::uint64_t pathsOfA = 0; ///< 0 unless given.
+    std::optional<std::string> pick;
+    std::optional<std::string> split;
+    std::optional<std::string> where;
+};
+
 struct Arguments {
+    std::string commandName;
     Command command = nullptr;
-    std::vector<std::string> paths;
-    ExportRequest request; ///< Its selections serve every command.
+    std::vector<Path> paths;
+    GivenOptions view;
+    ExportOptions output;
     bool json = false;
     SummaryOptions summary;
-    Measure measure = Measure::Values;
+    std::optional<Measure> measure;
     std::string format;
-    std::string schema;
-    std::string splitOfB;
+    OptionsOfB b;
     bool allSteps = false;
 };
+
+/// What a command works on.
+using Selected = std::variant<RecordSetPtr, TensorSetPtr>;
 
 /// One run of a command: what it was asked, and the steps that all commands share.
 class Invocation {
@@ -36,23 +50,32 @@ public:
     {
     }
 
-    Source find(const std::vector<std::string>& paths, const std::string& split) const;
-    /// Tells the source's warnings, and refuses options that are for the other kind of data.
-    DataSet open(const Source& source) const;
-    DataSet open() const { return open(find(arguments.paths, arguments.request.split)); }
-    /// What the options select from that.
-    DataSet openSelected(ValueForm form = ValueForm::Decoded) const;
+    /// The options on top of a view. It refuses those that would make no difference.
+    View withOptions(const View& base) const;
+    /// That of the PATH arguments.
+    const View& view();
 
-    /// The request, with the options that both kinds share given to both.
-    ExportRequest request() const;
-    bool selectsAllRecords() const;
+    /// Tells the source's warnings, and refuses options that are for the other kind of data.
+    DataSet open(const Source& source, const View& of);
+    DataSet open(const View& of) { return open(of.findSource(progress), of); }
+    /// For data that has been opened in another way.
+    void accept(const DataSet& data, const View& of);
+    /// Tells the warnings of the files that name ids.
+    RecordReading read(const IndexedRecordsPtr& stored);
+    Selected openSelected(ValueForm form = ValueForm::Decoded);
 
     /// Names each problem on standard error.
     ExitStatus report(std::vector<Problem> problems) const;
+    /// Call it last: only then is it known how many records there are.
+    void warnOfMistakes() const;
 
     const Arguments& arguments;
     Terminal& terminal;
     Progress& progress;
+
+private:
+    std::optional<View> m_view;
+    std::vector<std::pair<View, DataSet>> m_opened;
 };
 
 } // namespace tensorscope::cli

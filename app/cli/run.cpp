@@ -14,10 +14,11 @@ ExitStatus runCommand(const Arguments& arguments, Progress& progress)
     Invocation invocation(arguments, terminal, progress);
     try {
         const ExitStatus status = arguments.command(invocation);
+        invocation.warnOfMistakes();
         terminal.flush();
         return status;
     } catch (const FilterError& error) {
-        terminal.tellLines(pointAtError(arguments.request.records.where, error));
+        terminal.tellLines(pointAtError(error));
 
     } catch (const Damage& damage) {
         terminal.tell(damage.what());

@@ -11,7 +11,7 @@ ExitStatus runSchema(Invocation& invocation)
         throw Error("--format {}: write text, binary or python.", format);
     if (format == "binary" && standardOutputIsTerminal())
         throw Error("Standard output is a terminal. Redirect a binary configuration to a file.");
-    const DataSet data = invocation.openSelected(ValueForm::Stored);
+    const Selected data = invocation.openSelected(ValueForm::Stored);
     const auto* records = std::get_if<RecordSetPtr>(&data);
     if (!records)
         throw Error("A parser configuration describes records, and these are tensors. List them with tscope ls.");
@@ -19,8 +19,7 @@ ExitStatus runSchema(Invocation& invocation)
     const SchemaForm form = format == "python"   ? SchemaForm::Python
                             : format == "binary" ? SchemaForm::Binary
                                                  : SchemaForm::Text;
-    const WrittenSchema schema =
-        writeSchema(**records, invocation.arguments.request.records.decodings, form, invocation.progress);
+    const WrittenSchema schema = writeSchema(**records, invocation.view().decodings, form, invocation.progress);
     invocation.terminal.write(schema.content);
     for (const std::string& warning : schema.warnings)
         invocation.terminal.tell("warning: " + warning);

@@ -1,8 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
-#include "model/analysis/summary/summary_json.h"
+#include "model/analysis/reports/content_report.h"
 #include "model/analysis/summary/summary_text.h"
-#include "model/data/notation.h"
 #include "model/data/text.h"
 
 namespace tensorscope::cli {
@@ -29,8 +28,9 @@ void addFigures(std::vector<std::string>& row, const Summary& summary, const IdN
 ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)
 {
     const Arguments& arguments = invocation.arguments;
+    const Measure measure = arguments.measure.value_or(Measure::Values);
     const RecordStatistics statistics =
-        summariseRecords(records, {.measure = arguments.measure, .options = arguments.summary}, invocation.progress);
+        summariseRecords(records, {.measure = measure, .options = arguments.summary}, invocation.progress);
     if (arguments.json) {
         invocation.terminal.print(statisticsJson(statistics));
         return invocation.report(statistics.report.problems);
@@ -42,7 +42,7 @@ ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)
                                         percentage(profile.present, statistics.records), profile.lengthText(),
                                         grouped(summary.values)};
         addFigures(row, summary,
-                   arguments.measure == Measure::Values ? labelsOf(records.info().hints, profile.key.name) : nullptr);
+                   measure == Measure::Values ? labelsOf(records.info().hints, profile.key.name) : nullptr);
         table.add(std::move(row));
     }
     invocation.terminal.printLine(counted(statistics.records, "record"));
@@ -50,39 +50,37 @@ ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)
     return invocation.report(statistics.report.problems);
 }
 
-ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
+TextTable figureTable(const TensorSet& tensors, const std::vector<TensorStatistics>& all)
 {
-    const std::vector<TensorStatistics> all =
-        summariseTensors(tensors, invocation.arguments.summary, invocation.progress);
-    std::vector<Problem> problems = tensors.info().problems;
     TextTable table(
         {"tensor", "dtype", "shape", ">min", ">max", ">mean", ">std", ">NaN", ">inf", ">distinct", "distribution"});
-    // One tensor at a time, since the JSON of 100,000 would take far more memory than their figures.
-    Terminal& terminal = invocation.terminal;
-    terminal.put(invocation.arguments.json ? R"({"tensors":[)" : "");
     for (TensorId id = 0; id < all.size(); ++id) {
         const TensorInfo& tensor = tensors.tensor(id);
-        const std::optional<Problem>& problem = all[id].problem;
-        if (problem)
-            problems.push_back(*problem);
-        if (invocation.arguments.json) {
-            Json json = tensorJson(tensor);
-            if (problem)
-                json["damaged"] = true;
-            else
-                addSummaryJson(all[id].summary, json);
-            terminal.put((id > 0 ? "," : "") + notation::dump(json));
-        } else {
-            std::vector<std::string> row = {tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape)};
-            addFigures(row, all[id].summary, nullptr);
-            row.back() = problem ? "damaged" : row.back();
-            table.add(std::move(row));
-        }
+        std::vector<std::string> row = {tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape)};
+        addFigures(row, all[id].summary, nullptr);
+        if (all[id].problem)
+            row.back() = "damaged";
+        table.add(std::move(row));
     }
+    return table;
+}
+
+ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
+{
+    if (invocation.arguments.measure.value_or(Measure::Values) != Measure::Values)
+        throw Error("--of is for records, and these are tensors.");
+    const std::vector<TensorStatistics> all =
+        summariseTensors(tensors, invocation.arguments.summary, invocation.progress);
+    Terminal& terminal = invocation.terminal;
     if (invocation.arguments.json)
-        terminal.put("]}\n");
+        writeStatisticsJson(tensors, all, [&terminal](std::string_view text) { terminal.put(text); });
     else
-        table.print(terminal);
+        figureTable(tensors, all).print(terminal);
+    std::vector<Problem> problems = tensors.info().problems;
+    for (const TensorStatistics& statistics : all) {
+        if (statistics.problem)
+            problems.push_back(*statistics.problem);
+    }
     return invocation.report(problems);
 }
 
@@ -90,7 +88,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
 
 ExitStatus runStats(Invocation& invocation)
 {
-    const DataSet data = invocation.openSelected();
+    const Selected data = invocation.openSelected();
     const auto* records = std::get_if<RecordSetPtr>(&data);
     return records ? summariseColumns(invocation, **records)
                    : summariseAllTensors(invocation, *std::get<TensorSetPtr>(data));

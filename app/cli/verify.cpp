@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "model/analysis/source_report.h"
+#include "model/analysis/reports/check_report.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
@@ -7,7 +7,7 @@ namespace tensorscope::cli {
 
 ExitStatus runVerify(Invocation& invocation)
 {
-    const DataSet data = invocation.openSelected();
+    const Selected data = invocation.openSelected();
     ScanReport report;
     const auto* records = std::get_if<RecordSetPtr>(&data);
     if (records) {
@@ -21,10 +21,7 @@ ExitStatus runVerify(Invocation& invocation)
 
     Terminal& terminal = invocation.terminal;
     if (invocation.arguments.json) {
-        Json problems = Json::array();
-        std::ranges::transform(report.problems, std::back_inserter(problems), problemJson);
-        terminal.print(
-            {{"ok", problems.empty()}, {"intact", report.intact}, {"checksums", hasChecksums}, {"problems", problems}});
+        terminal.print(verificationJson(report, hasChecksums));
     } else {
         for (const Problem& problem : report.problems)
             terminal.printLine(problem.text());

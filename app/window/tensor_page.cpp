@@ -1,7 +1,7 @@
 #include "app/window/tensor_page.h"
 
 #include "app/window/export_choices.h"
-#include "model/analysis/source_report.h"
+#include "model/analysis/reports/source_report.h"
 #include "model/export/export_preview.h"
 #include "model/items/inspection_trees.h"
 #include "model/items/tensor_tree.h"

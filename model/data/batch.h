@@ -17,7 +17,7 @@ struct RecordOrigin {
     bool damaged = false;     ///< It then has no cells, and a problem says why.
 };
 
-/// Some records in the order of their numbers, decoded by column. Strings point into the bytes that were read, so a
+/// Some records in the order of a scan, decoded by column. Strings point into the bytes that were read, so a
 /// batch is valid only during the call that it is passed to.
 struct Batch {
     std::vector<RecordOrigin> records;

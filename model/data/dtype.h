@@ -77,7 +77,8 @@ inline std::size_t widthOf(DType dtype)
 /// Booleans count as integers.
 inline bool isInteger(DType dtype)
 {
-    return kindOf(dtype) <= Kind::Unsigned;
+    const Kind kind = kindOf(dtype);
+    return kind == Kind::Bool || kind == Kind::Signed || kind == Kind::Unsigned;
 }
 inline bool isFloat(DType dtype)
 {
@@ -86,7 +87,7 @@ inline bool isFloat(DType dtype)
 /// Every type whose items have a fixed size.
 inline bool isNumeric(DType dtype)
 {
-    return kindOf(dtype) <= Kind::Complex;
+    return kindOf(dtype) != Kind::String && kindOf(dtype) != Kind::Opaque;
 }
 
 } // namespace tensorscope

@@ -47,12 +47,12 @@ const IdNames* labelsOf(const ColumnHints& hints, std::string_view column)
 
 ScanReport checkAllRecords(const RecordSet& records, Progress& progress)
 {
-    const ScanRequest request{.columns = ColumnChoice::only({}), .ordered = false};
+    const ScanRequest request{.columns = ColumnChoice::only({}), .order = ScanOrder::Any};
     const ScanReport report = records.scan(request, [](const Batch&) { return InOrder(); }, progress);
     return report.isProvisional ? checkAllRecords(records, progress) : report;
 }
 
-Record readRecord(const RecordSet& records, RecordNumber number, Progress& progress)
+Record readRecord(const IndexedRecordSet& records, RecordNumber number, Progress& progress)
 {
     std::optional<Record> record;
     const auto keep = [&record](const Batch& batch) {

@@ -132,11 +132,16 @@ private:
     std::optional<std::set<std::string, std::less<>>> m_names;
 };
 
+enum class ScanOrder : std::uint8_t {
+    Any,    ///< Neither the order of batches nor records' numbers matter: compressed shards then scan side by side.
+    Stored, ///< By rising numbers.
+    Shown,  ///< That of a sorted view, which costs a sort. It is the stored order of any other.
+};
+
 struct ScanRequest {
     ColumnChoice columns;
     RecordRange range;
-    /// Say no if neither the order of batches nor records' numbers matter: compressed shards then scan side by side.
-    bool ordered = true;
+    ScanOrder order = ScanOrder::Stored;
 };
 
 struct ScanReport {
@@ -153,7 +158,8 @@ using InOrder = std::function<bool()>;
 /// Runs on all cores at once, and must not start parallel work of its own. May return an empty InOrder.
 using BatchWork = std::function<InOrder(const Batch&)>;
 
-/// Numbered records with named columns. Every method may be called from any thread, at the same time.
+/// Numbered records with named columns, which can be gone through. Every method may be called from any thread, at the
+/// same time.
 ///
 /// Damage never throws: it takes a record number and is reported. A file that cannot be read throws Error.
 class RecordSet {
@@ -161,24 +167,29 @@ public:
     virtual ~RecordSet() = default;
 
     virtual const RecordSetInfo& info() const = 0;
+    /// Delivers a range of records on all cores. It needs no index, and checks every checksum.
+    virtual ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const = 0;
+};
+
+/// All the records of a source, which can also be read by number. No selection is one.
+class IndexedRecordSet : public RecordSet {
+public:
     virtual IndexState indexState() const = 0;
-    /// Finds every record, checking the framing only. Rows become readable as it goes.
+    /// Finds every record, checking the framing only. Rows become readable as it goes, and as any scan does.
     virtual ScanReport buildIndex(Progress& progress) const = 0;
 
     /// Delivers the records with these rising numbers, on the calling thread. They must have been indexed.
     virtual void read(std::span<const RecordNumber> numbers, const ColumnChoice& columns,
                       const std::function<void(const Batch&)>& visit, Progress& progress) const = 0;
-
-    /// Delivers a range of records on all cores. It needs no index, and checks every checksum.
-    virtual ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const = 0;
 };
 
 using RecordSetPtr = std::shared_ptr<const RecordSet>;
+using IndexedRecordsPtr = std::shared_ptr<const IndexedRecordSet>;
 
 /// Checks every record without keeping any of it.
 ScanReport checkAllRecords(const RecordSet& records, Progress& progress);
 
 /// Throws Error if there is no such record.
-Record readRecord(const RecordSet& records, RecordNumber number, Progress& progress);
+Record readRecord(const IndexedRecordSet& records, RecordNumber number, Progress& progress);
 
 } // namespace tensorscope

@@ -1,9 +1,9 @@
 #include "model/data/tensor_pass.h"
 
+#include "model/data/ordered_work.h"
 #include "model/io/checksum.h"
 
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_pipeline.h>
 
 #include <utility>
 
@@ -50,20 +50,18 @@ std::optional<Problem> streamTensor(const TensorSet& tensors, TensorId id,
         consume(work(0));
         return pass.finish();
     }
-    std::uint64_t next = 0;
-    const auto source = [&](tbb::flow_control& flow) {
-        if (next == pass.chunkCount())
-            flow.stop();
-        return next++;
+    struct Task {
+        std::uint64_t chunk = 0;
+        Array prepared;
     };
-    // Owned here, because a pipeline that ends by an exception never frees the items that wait in it.
-    std::vector<Array> ring(std::min(tbb::this_task_arena::max_concurrency(), 8) + 1);
-    const auto fill = [&](std::uint64_t chunk) { return &(ring[chunk % ring.size()] = work(chunk)); };
-    const auto drain = [&](Array* prepared) { consume(std::exchange(*prepared, {})); };
-    tbb::parallel_pipeline(ring.size(),
-                           tbb::make_filter<void, std::uint64_t>(tbb::filter_mode::serial_in_order, source) &
-                               tbb::make_filter<std::uint64_t, Array*>(tbb::filter_mode::parallel, fill) &
-                               tbb::make_filter<Array*, void>(tbb::filter_mode::serial_in_order, drain));
+    std::uint64_t next = 0;
+    const auto start = [&](Task& task) {
+        task.chunk = next++;
+        return task.chunk < pass.chunkCount();
+    };
+    workInOrder<Task>(
+        start, [&](Task& task) { task.prepared = work(task.chunk); },
+        [&](const Task& task) { consume(task.prepared); });
     return pass.finish();
 }
 

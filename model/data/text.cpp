@@ -179,6 +179,29 @@ std::string suggestNearest(std::string_view name, const std::vector<std::string>
     return best && fewest <= 2 + name.size() / 2 ? fmt::format(" Did you mean \"{}\"?", *best) : std::string();
 }
 
+std::vector<std::string> splitNames(std::string_view list)
+{
+    std::vector<std::string> names(1);
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        if (list[i] == ',')
+            names.emplace_back();
+        else if (list[i] == '\\' && i + 1 < list.size())
+            names.back() += list[++i];
+        else
+            names.back() += list[i];
+    }
+    return names;
+}
+
+std::string joinNames(const std::vector<std::string>& names)
+{
+    std::vector<std::string> escaped;
+    escaped.reserve(names.size());
+    for (const std::string& name : names)
+        escaped.push_back(absl::StrReplaceAll(name, {{"\\", "\\\\"}, {",", "\\,"}}));
+    return fmt::format("{}", fmt::join(escaped, ","));
+}
+
 std::string shellQuoted(std::string_view word)
 {
     const auto isPlain = [](char c) {

@@ -37,6 +37,10 @@ std::string percentage(std::uint64_t part, std::uint64_t whole);
 /// " Did you mean x?" for the candidate that takes the fewest edits; empty if there is none.
 std::string suggestNearest(std::string_view name, const std::vector<std::string>& candidates);
 
+/// Names with commas between them. A backslash keeps the character after it.
+std::vector<std::string> splitNames(std::string_view list);
+std::string joinNames(const std::vector<std::string>& names);
+
 /// One word for a POSIX shell.
 std::string shellQuoted(std::string_view word);
 /// A Python string literal.

@@ -42,7 +42,7 @@ void DelimitedText::appendText(std::string_view bytes)
 
 void DelimitedText::appendItem(Values values, std::size_t index)
 {
-    if (kindOf(values.dtype) < Kind::Complex)
+    if (isInteger(values.dtype) || isFloat(values.dtype))
         return notation::appendBareItem(m_out, values, index);
     if (!isNumeric(values.dtype))
         return appendText(values.strings()[index]);

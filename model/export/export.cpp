@@ -62,9 +62,10 @@ void writeTensors(const TensorSet& tensors, ExportJob& job)
     }
 }
 
-ExportReport runJob(const std::vector<Path>& inputs, const ExportOptions& options, Progress& progress,
+ExportReport runJob(std::vector<Path> inputs, const ExportOptions& options, Progress& progress,
                     const std::function<void(ExportJob&)>& write)
 {
+    std::ranges::copy(options.otherInputs, std::back_inserter(inputs));
     Output output(inputs, existingFor(options.replaces));
     output.refuseInput(options.output);
     if (!traitsOf(options.format).suffix.empty() && options.shards == 0)

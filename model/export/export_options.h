@@ -41,9 +41,11 @@ struct ExportOptions {
     bool replaces = false;
     bool skipsDamaged = false;
     bool rawText = false;     ///< Leaves text as it is that a spreadsheet would run.
+    bool rawIds = false;      ///< Leaves ids as numbers, though they have names.
     bool forTerminal = false; ///< Escapes control characters.
     std::uint32_t shards = 0;
     std::optional<DType> floatType;
+    std::vector<Path> otherInputs; ///< Beyond those of the data, which it may not replace either.
 };
 
 struct ExportReport {

@@ -6,6 +6,7 @@
 #include "model/export/row_cells.h"
 #include "model/formats/recognise.h"
 #include "model/io/temporary_folder.h"
+#include "model/query/tensor_selection.h"
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -55,39 +56,41 @@ std::string firstLines(const Path& file, const Progress& progress)
 
 } // namespace
 
-ExportPreview previewExport(ExportRequest request, const DataSet& data, std::uint64_t records, Progress& progress,
-                            const std::vector<Finding>* findings)
+ExportPreview previewExport(const DataSet& data, View view, const ExportOptions& options, std::uint64_t records,
+                            Progress& progress, const std::shared_ptr<const std::vector<Finding>>& findings)
 {
     ExportPreview preview;
     if (const auto* tensors = std::get_if<TensorSetPtr>(&data)) {
-        preview.text = tensorLines(selectTensors(*tensors, request.tensors, progress)->info(),
-                                   {request.options, progress}, preview.estimatedBytes);
+        preview.text =
+            tensorLines(selectTensors(*tensors, view, progress)->info(), {options, progress}, preview.estimatedBytes);
         return preview;
     }
     const TemporaryFolder temporary;
     const Path& folder = temporary.path();
-    const ExportFormat format = request.options.format;
-    request.records.limit = 20;
-    request.options = {
-        .output = folder / "preview", .format = format, .skipsDamaged = true, .rawText = request.options.rawText};
-    const ExportReport report = request.run(data, progress, findings);
+    const ExportFormat format = options.format;
+    constexpr std::uint64_t previewedRecords = 20;
+    view.limit = std::min(view.limit.value_or(previewedRecords), previewedRecords);
+    const ExportOptions trial{.output = folder / "preview",
+                              .format = format,
+                              .skipsDamaged = true,
+                              .rawText = options.rawText,
+                              .rawIds = options.rawIds};
+    const ExportReport report = exportView(data, view, trial, progress, findings);
     preview.estimatedBytes = temporary.bytes();
     if (report.count > 0 && records > report.count)
         preview.estimatedBytes = preview.estimatedBytes / report.count * records;
 
     if (format == ExportFormat::Npy || format == ExportFormat::Npz) {
         std::uint64_t ignored = 0;
-        const DataSet arrays = recognise({request.options.output.string()}, progress).open({}, progress);
+        const DataSet arrays = recognise({trial.output.string()}, progress).open({}, progress);
         preview.text = fmt::format("For the first {}:\n", counted(report.count, "record")) +
-                       tensorLines(std::get<TensorSetPtr>(arrays)->info(), {request.options, progress}, ignored);
+                       tensorLines(std::get<TensorSetPtr>(arrays)->info(), {trial, progress}, ignored);
     } else if (format == ExportFormat::Files || traitsOf(format).isText) {
-        preview.text = firstLines(
-            format == ExportFormat::Files ? request.options.output / "index.csv" : request.options.output, progress);
+        preview.text = firstLines(format == ExportFormat::Files ? trial.output / "index.csv" : trial.output, progress);
     } else {
-        const std::string written = request.options.output;
-        request = {.options = {.output = folder / "lines"}};
-        request.run(recognise({written}, progress).open({}, progress), progress);
-        preview.text = firstLines(request.options.output, progress);
+        const ExportOptions lines{.output = folder / "lines"};
+        exportView(recognise({trial.output}, progress).open({}, progress), {}, lines, progress);
+        preview.text = firstLines(lines.output, progress);
     }
     for (const std::string& note : report.notes)
         preview.text += printable(note) + '\n';
@@ -111,7 +114,7 @@ std::string recordsForClipboard(const RecordSet& records, Progress& progress)
             return write();
         };
     };
-    records.scan({}, work, progress);
+    records.scan({.order = ScanOrder::Shown}, work, progress);
     return text.text().substr(0, text.text().size() - (isOneCell ? 1 : 0));
 }
 

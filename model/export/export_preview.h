@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/export/export_request.h"
+#include "model/export/view_export.h"
 
 namespace tensorscope {
 
@@ -10,8 +10,8 @@ struct ExportPreview {
 };
 
 /// Tries the export on its first few records, in a temporary folder. `records` is how many it will have in all.
-ExportPreview previewExport(ExportRequest request, const DataSet& data, std::uint64_t records, Progress& progress,
-                            const std::vector<Finding>* findings);
+ExportPreview previewExport(const DataSet& data, View view, const ExportOptions& options, std::uint64_t records,
+                            Progress& progress, const std::shared_ptr<const std::vector<Finding>>& findings);
 
 /// Records or a box of a matrix as TSV for the clipboard. A single cell comes without a header.
 std::string recordsForClipboard(const RecordSet& records, Progress& progress);

@@ -57,7 +57,7 @@ ScanReport writeRecordLines(const RecordSet& records, Sink& sink, Progress& prog
         appendRecordLines(text, batch, order, records.info());
         return writeLater(sink, std::move(text));
     };
-    return records.scan({}, work, progress);
+    return records.scan({.order = ScanOrder::Shown}, work, progress);
 }
 
 void writeTensorLine(const TensorSet& tensors, TensorId id, Sink& sink, ExportJob& job)

@@ -215,7 +215,7 @@ void spoolArrays(const RecordSet& records, std::vector<ArrayPlan>& plans, FileSi
     };
     for (ArrayPlan& plan : plans)
         addPart(plan, plan.part == Part::RowSplits ? bytesOf(std::int64_t{0}) : std::string_view());
-    job.accept(records.scan({}, work, job.progress));
+    job.accept(records.scan({.order = ScanOrder::Shown}, work, job.progress));
     scratch.close();
 }
 

@@ -117,7 +117,7 @@ void writeRecordFolder(const RecordSet& records, ExportJob& job)
             return true;
         };
     };
-    job.accept(records.scan({}, work, job.progress));
+    job.accept(records.scan({.order = ScanOrder::Shown}, work, job.progress));
     table.noteLosses();
     index.close();
 }

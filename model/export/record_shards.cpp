@@ -135,8 +135,8 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
             return true;
         };
     };
-    job.accept(records.scan({.columns = info.payloadStandsAlone ? ColumnChoice::only({}) : ColumnChoice::all()}, work,
-                            job.progress));
+    const ColumnChoice columns = info.payloadStandsAlone ? ColumnChoice::only({}) : ColumnChoice::all();
+    job.accept(records.scan({.columns = columns, .order = ScanOrder::Shown}, work, job.progress));
     writer.finish();
 }
 

@@ -48,7 +48,7 @@ bool writeTableAs(DataSetProfile profile, const RecordSet& records, Sink& sink, 
             return writeLater(sink, table.rows(batch));
         return [&fits] { return fits = false; };
     };
-    const ScanReport report = records.scan({}, work, job.progress);
+    const ScanReport report = records.scan({.order = ScanOrder::Shown}, work, job.progress);
     if (fits) {
         job.accept(report);
         table.noteLosses();

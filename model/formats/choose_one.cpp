@@ -73,6 +73,19 @@ Source chooseSplit(const Source& source, const std::string& split)
                 fmt::join(present, ", "));
 }
 
+/// The folder's own thing of that kind, or else the only one below it.
+const Source* pickedChild(const Source& folder, const std::string& pick)
+{
+    std::vector<const Source*> below;
+    for (const Source& child : folder.children) {
+        if (child.pick == pick)
+            return &child;
+        if (child.kind != Source::Kind::Folder && pickWordFor(child.kind) == pick)
+            below.push_back(&child);
+    }
+    return below.size() == 1 ? below.front() : nullptr;
+}
+
 /// A folder opens as the one thing that lies in it, if that is a run or has nothing but its log beside it.
 const Source* evidentChoice(const Source& folder)
 {
@@ -92,10 +105,18 @@ const Source* evidentChoice(const Source& folder)
 
 } // namespace
 
-Source chooseOne(const Source& source, const std::string& split)
+Source chooseOne(const Source& source, const std::string& split, const std::string& pick)
 {
-    if (source.kind != Source::Kind::Folder)
+    if (source.kind != Source::Kind::Folder) {
+        if (!pick.empty() && pick != pickWordFor(source.kind))
+            throw Error(about(source.paths.front()), "holds no {}.", pick);
         return chooseSplit(source, split);
+    }
+    if (!pick.empty()) {
+        if (const Source* picked = pickedChild(source, pick))
+            return withWarningsOf(source, chooseSplit(*picked, split));
+        throw Error(about(source.paths.front()), "holds no {} of its own.", pick);
+    }
     if (const Source* choice = evidentChoice(source))
         return withWarningsOf(source, chooseOne(*choice, split));
     std::vector<std::string> choices;

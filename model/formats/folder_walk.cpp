@@ -24,6 +24,15 @@ bool isSplitFolder(const Source& source)
     return source.kind == Source::Kind::Records && isPoolable(source) && !splitNamedBy(source.name).empty();
 }
 
+void setPick(Source& source, std::string_view word)
+{
+    source.pick = word;
+    for (Source& child : source.children) {
+        if (child.paths == source.paths)
+            setPick(child, word);
+    }
+}
+
 /// A folder that cannot be read, or a link to one that is not there.
 struct Unreadable {
     Path path;
@@ -65,6 +74,10 @@ public:
 private:
     static Source groupOf(const Path& folder, std::vector<Source> things)
     {
+        for (Source& thing : things) {
+            if (thing.paths == std::vector{folder})
+                setPick(thing, pickWordFor(thing.kind));
+        }
         return {.name = displayName(folder), .paths = {folder}, .children = std::move(things)};
     }
 

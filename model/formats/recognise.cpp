@@ -68,8 +68,9 @@ Source recogniseSeveral(const std::vector<Path>& paths, const std::vector<Path>&
     }
     if (std::ranges::all_of(things, [](const Source& thing) { return thing.kind == Source::Kind::Log; }))
         return eventSource(arguments, filesOf(things));
-    return things.size() == 1 ? things.front()
-                              : Source{.name = displayName(folder), .paths = arguments, .children = things};
+    if (things.size() == 1)
+        return things.front();
+    return {.name = displayName(folder), .paths = arguments, .children = things};
 }
 
 } // namespace

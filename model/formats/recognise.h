@@ -10,6 +10,6 @@ Source recognise(const std::vector<std::string>& paths, const Progress& progress
 
 /// The one thing that a command should take from `source`, with the warnings of all that it lies in.
 /// Throws Error that lists the choices if there is none.
-Source chooseOne(const Source& source, const std::string& split);
+Source chooseOne(const Source& source, const std::string& split, const std::string& pick = {});
 
 } // namespace tensorscope

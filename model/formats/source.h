@@ -9,7 +9,7 @@
 
 namespace tensorscope {
 
-using DataSet = std::variant<RecordSetPtr, TensorSetPtr>;
+using DataSet = std::variant<IndexedRecordsPtr, TensorSetPtr>;
 
 /// How records are to be decoded, where the user knows better than their content tells.
 struct DecodeAs {
@@ -35,6 +35,7 @@ struct Source {
     /// What names just this to tscope, with `split`.
     std::vector<Path> paths;
     std::string split;
+    std::string pick;        ///< Set where `paths` hold other kinds of thing too: see pickWordFor().
     bool needsSplit = false; ///< Whether `paths` hold other splits too.
     /// Each call sees the files as they are by then.
     std::function<DataSet(const DecodeAs&, Survey&)> opener;
@@ -55,6 +56,13 @@ struct Source {
         return opener(as, survey);
     }
 };
+
+inline std::string_view pickWordFor(Source::Kind kind)
+{
+    if (kind == Source::Kind::Run || kind == Source::Kind::Tensors)
+        return "checkpoints";
+    return kind == Source::Kind::Log ? "log" : "records";
+}
 
 /// A source whose content needs no choice of decoding.
 template <typename Open>

@@ -1,5 +1,7 @@
 #include "model/io/path.h"
 
+#include "model/io/store.h"
+
 #include <algorithm>
 
 namespace tensorscope {
@@ -58,13 +60,21 @@ Path folderOf(const Path& path)
 
 Path fullPath(const Path& path)
 {
-    return std::filesystem::absolute(path).lexically_normal();
+    if (path.empty() || path.native().find("://") != std::string::npos)
+        return path;
+    Path full;
+    for (const Path& step : std::filesystem::absolute(path)) {
+        if (step == "..")
+            full = storeOf(full).realPath(full).parent_path();
+        else if (step != "." && !step.empty())
+            full /= step;
+    }
+    return full;
 }
 
 std::string displayName(const Path& path)
 {
-    const Path normal = fullPath(path);
-    return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
+    return fullPath(path).filename().string();
 }
 
 } // namespace tensorscope

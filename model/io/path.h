@@ -16,7 +16,7 @@ void sortNaturally(std::vector<Path>& paths);
 Path withSuffix(Path path, std::string_view suffix);
 /// The folder that holds `path`; never empty.
 Path folderOf(const Path& path);
-/// From the root, without "." or "..". Links stay as they are.
+/// From the root, without ".", ".." or a last slash. Links stay as they are, unless a ".." leads out of one.
 Path fullPath(const Path& path);
 /// The real name of a file or folder, also where the path ends in "." or "/".
 std::string displayName(const Path& path);

@@ -1,3 +1,3 @@
 tensorscope_layer(model_query PRECOMPILED model_headers
-    USES model_analysis
+    USES model_view
     PRIVATE PkgConfig::re2)

@@ -1,23 +1,20 @@
 #include "model/query/record_selection.h"
 
-#include "model/analysis/checks/duplicates.h"
 #include "model/analysis/checks/filter_text.h"
-#include "model/analysis/checks/record_checks.h"
-#include "model/analysis/content/token_text.h"
-#include "model/data/record_view.h"
-#include "model/formats/id_names/id_names.h"
-#include "model/query/filter/filter.h"
-
-#include <re2/re2.h>
+#include "model/analysis/records/decoding.h"
+#include "model/data/record_adapter.h"
+#include "model/query/filter/filter_writing.h"
+#include "model/query/finding_lookup.h"
+#include "model/query/listed_records.h"
 
 namespace tensorscope {
 namespace {
 
 /// Some of the columns of a range of records.
-class RecordWindow final : public RecordView {
+class RecordWindow final : public RecordAdapter {
 public:
     RecordWindow(RecordSetPtr source, RecordSetInfo info, RecordRange range, std::vector<std::string> columns)
-        : RecordView(std::move(source)), m_info(std::move(info)), m_range(range), m_columns(std::move(columns))
+        : RecordAdapter(std::move(source)), m_info(std::move(info)), m_range(range), m_columns(std::move(columns))
     {
         if (!m_columns.empty()) {
             m_info.columnOrder = m_columns;
@@ -33,53 +30,20 @@ public:
     {
         ScanRequest narrower{request.columns,
                              {std::max(request.range.first, m_range.first), std::min(request.range.end, m_range.end)},
-                             request.ordered};
+                             request.order};
         if (!m_columns.empty()) {
             std::vector<std::string> both;
             std::ranges::copy_if(m_columns, std::back_inserter(both),
                                  [&](const std::string& name) { return request.columns.includes(name); });
             narrower.columns = ColumnChoice::only(both);
         }
-        return RecordView::scan(narrower, work, progress);
+        return RecordAdapter::scan(narrower, work, progress);
     }
 
 private:
     RecordSetInfo m_info;
     RecordRange m_range;
     std::vector<std::string> m_columns;
-};
-
-class NamedRecordSet final : public RecordView {
-public:
-    NamedRecordSet(RecordSetPtr source, std::vector<NameFile> names)
-        : RecordView(std::move(source)), m_names(std::move(names))
-    {
-    }
-
-    ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
-    {
-        return RecordView::scan(request, [&](const Batch& batch) { return work(named(batch)); }, progress);
-    }
-
-private:
-    Batch named(Batch batch) const
-    {
-        for (std::shared_ptr<const Column>& column : batch.columns) {
-            if (!isInteger(column->dtype()) || std::ranges::count(m_names, column->name(), &NameFile::column) == 0)
-                continue;
-            const IdNames& names = *info().hints.at(column->name()).names;
-            auto texts = std::make_shared<Column>(ColumnKey{column->name(), DType::String});
-            for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
-                const Array text = namedCell(column->array(cell), names);
-                texts->addCell(column->rowOf(cell), text);
-                batch.owners.push_back(text.owner);
-            }
-            column = std::move(texts);
-        }
-        return batch;
-    }
-
-    std::vector<NameFile> m_names;
 };
 
 /// The number after that of the `limit`th record that is delivered.
@@ -123,132 +87,119 @@ std::string filterForRange(RecordRange range)
                        range.end == RecordRange::noEnd ? "" : fmt::format("row() < {}", range.end));
 }
 
-/// Answers the calls of finding() in a filter.
-class FindingLookup {
-public:
-    FindingLookup(RecordSetPtr records, const std::vector<Finding>* known, Progress& progress)
-        : m_records(std::move(records)), m_progress(progress)
+/// A view's filter and order, checked against the records and ready to run.
+struct Expressions {
+    std::optional<Filter> filter;
+    std::optional<RecordSort> sort;
+
+    explicit Expressions(const View& view)
     {
-        if (known)
-            m_findings[""] = *known;
+        if (!view.where.empty())
+            filter.emplace(view.where);
+        if (!view.sort.empty())
+            sort = {Filter(view.sort, "order"), view.isDescending};
     }
 
-    RowSet recordsOf(const FindingQuery& query)
+    void bind(const RecordReading& reading, std::vector<std::string> named, const SelectionOptions& options,
+              Progress& progress)
     {
-        requireMeaning(query);
-        const auto checked = [&] { return selectRecords(m_records, {.where = query.among}, m_progress); };
-        if (query.id == "duplicate" && !query.columns.empty())
-            return findDuplicates(*checked(), query.columns, m_progress);
-        if (!m_findings.contains(query.among))
-            m_findings[query.among] = checkRecords(checked(), {}, m_progress).findings;
-        RowSet records;
-        for (const Finding& finding : m_findings[query.among]) {
-            if (finding.id == query.id &&
-                (query.columns.empty() || std::ranges::count(query.columns, finding.column) > 0))
-                records.add(finding.records);
+        std::vector<Filter*> all;
+        if (filter)
+            all.push_back(&*filter);
+        if (sort)
+            all.push_back(&sort->key);
+        for (Filter* each : all) {
+            each->bindNames(reading.records->info().hints);
+            std::ranges::copy(each->columns(), std::back_inserter(named));
         }
-        return records;
+        const ColumnTypes types = requireColumns(*reading.records, named, progress, [&all](const ColumnTypes& soFar) {
+            return std::ranges::all_of(all, [&soFar](const Filter* each) { return each->fitsTypes(soFar); });
+        });
+        FindingLookup lookup(reading, options.findings.get(), progress);
+        for (Filter* each : all) {
+            each->requireTypes(types);
+            each->bindFindings([&lookup](const FindingQuery& query) { return lookup.recordsOf(query); });
+        }
     }
-
-private:
-    /// A check that cannot run finds nothing, which would pass for good news.
-    void requireMeaning(const FindingQuery& query) const
-    {
-        const auto namesIds = [&query](const auto& entry) {
-            const ColumnHint& hint = entry.second;
-            const bool areTokens = hint.names && hint.names->use == IdNames::Use::Vocabulary;
-            return (hint.names || hint.classCount) && areTokens == (query.id == "token-unknown");
-        };
-        if (query.id.ends_with("-unknown") && std::ranges::none_of(m_records->info().hints, namesIds))
-            throw Error("\"{}\" needs names for the ids of a column, and none are loaded.", query.id);
-        const auto isOfSchema = [](const auto& entry) { return entry.second.shape.has_value(); };
-        if (query.id.starts_with("schema-") && !m_findings.contains("") &&
-            std::ranges::none_of(m_records->info().hints, isOfSchema))
-            throw Error("\"{}\" needs a parser configuration, and none is loaded.", query.id);
-        const bool isOfBoxes =
-            query.id.starts_with("box-") || query.id == "lists-uneven"; // Four columns have one name.
-        if (!isOfBoxes)
-            requireColumns(*m_records, query.columns, m_progress);
-    }
-
-    RecordSetPtr m_records;
-    Progress& m_progress;
-    std::map<std::string, std::vector<Finding>> m_findings; ///< By the filter for the records that were checked.
 };
+
+RecordSetPtr hitsInRange(const RecordReading& reading, const Expressions& expressions, RecordRange range)
+{
+    const RecordSetPtr hits =
+        expressions.filter ? filterRecords(reading.records, *expressions.filter) : reading.records;
+    return std::make_shared<RecordWindow>(hits, reading.records->info(), range, std::vector<std::string>());
+}
+
+/// Null if that is the decoded form.
+IndexedRecordsPtr inOtherForm(const RecordReading& reading, const View& view, ValueForm form)
+{
+    const RecordSetInfo& stored = reading.stored->info();
+    const bool dropsDescribed = form != ValueForm::Decoded && !stored.describedDecodings.empty();
+    const bool dropsChosen = form == ValueForm::Stored && !view.decodings.empty();
+    if (!dropsDescribed && !dropsChosen)
+        return nullptr;
+    return decodeColumns(reading.stored, dropsChosen ? std::vector<Decoding>() : view.decodings,
+                         reading.records->info());
+}
 
 } // namespace
 
-RecordRange parseRows(std::string_view text)
+RecordSetPtr selectRecords(const RecordReading& reading, const View& view, Progress& progress,
+                           const SelectionOptions& options)
 {
-    std::string first;
-    std::string end;
-    if (!RE2::FullMatch(text, R"(\s*(\d{0,19})\s*:\s*(\d{0,19})\s*)", &first, &end))
-        throw Error("--rows {}: write A:B, such as 100:200, with numbers from 0. Either may be left out.", text);
-    const RecordRange range{first.empty() ? 0 : std::stoull(first),
-                            end.empty() ? RecordRange::noEnd : std::stoull(end)};
-    if (range.end < range.first)
-        throw Error("--rows {}: the range ends before it starts.", text);
-    return range;
+    Expressions expressions(view);
+    expressions.bind(reading, view.columns, options, progress);
+    const IndexedRecordsPtr otherForm = inOtherForm(reading, view, options.form);
+    RecordSetPtr selected = hitsInRange(reading, expressions, view.rows);
+    RecordSetInfo info = selected->info();
+    RecordRange range = view.rows;
+
+    if (expressions.sort && (view.limit || otherForm)) {
+        const SortedNumbers sorted = sortedNumbers(*selected, *expressions.sort, view.limit, progress);
+        selected = listedRecords(otherForm ? otherForm : reading.records, sorted.numbers, sorted.report.problems);
+        info.selectedBy =
+            view.limit ? filterForRecords(rangesOf(sorted.numbers)) : bothFilters(filterForRange(range), view.where);
+    } else {
+        if (view.limit)
+            range.end = endOfFirst(*selected, range, *view.limit, progress);
+        if (otherForm && expressions.filter)
+            selected = filterRecords(otherForm,
+                                     Filter::ofRecords(numbersOf(*hitsInRange(reading, expressions, range), progress)));
+        else if (otherForm)
+            selected = otherForm;
+        if (expressions.sort)
+            selected = sortRecords(selected, *expressions.sort);
+        info.selectedBy = bothFilters(filterForRange(range), view.where);
+    }
+    return std::make_shared<RecordWindow>(selected, std::move(info), range, view.columns);
 }
 
-RecordSetPtr selectRecords(const RecordSetPtr& records, const RecordSelection& selection, Progress& progress,
-                           const std::vector<Finding>* findings, ValueForm form)
+RecordSetPtr selectRecords(const IndexedRecordsPtr& stored, const View& view, Progress& progress,
+                           const SelectionOptions& options)
 {
-    std::optional<Filter> filter;
-    if (!selection.where.empty())
-        filter.emplace(selection.where);
-    std::vector<std::string> named = selection.columns;
-    if (filter)
-        std::ranges::copy(filter->columns(), std::back_inserter(named));
-    for (const Decoding& decoding : selection.decodings) {
-        named.push_back(decoding.column);
-        std::ranges::copy(decoding.sizeColumns(), std::back_inserter(named));
-    }
-
-    RecordSetInfo info = records->info();
-    for (const NameFile& file : selection.names) {
-        const std::shared_ptr<const IdNames> names = readIdNames(file.path, file.use, progress);
-        named.push_back(file.column);
-        info.hints[file.column].names = names;
-        info.otherInputs.push_back(file.path);
-        if (!names->warning.empty())
-            info.warnings.push_back(names->warning);
-    }
-    std::vector<Decoding> decodings = std::exchange(info.describedDecodings, {});
-    std::ranges::copy(selection.decodings, std::back_inserter(decodings));
-    const RecordSetPtr decoded = std::make_shared<RecordWindow>(decodeColumns(records, decodings), info, RecordRange(),
-                                                                std::vector<std::string>());
-
-    if (filter)
-        filter->bindNames(info.hints);
-    const ColumnTypes types = requireColumns(
-        *decoded, named, progress, [&filter](const ColumnTypes& soFar) { return !filter || filter->fitsTypes(soFar); });
-    for (const Decoding& decoding : latestForEachColumn(selection.decodings))
-        requireSomeFit(*records, decoding, progress);
-
-    RecordSetPtr selected = decoded;
-    if (filter) {
-        filter->requireTypes(types);
-        FindingLookup lookup(decoded, findings, progress);
-        filter->bindFindings([&lookup](const FindingQuery& query) { return lookup.recordsOf(query); });
-        selected = filterRecords(decoded, std::move(*filter));
-    }
-    const std::vector<Decoding> delivered = form == ValueForm::Stored ? std::vector<Decoding>() : selection.decodings;
-    if (form != ValueForm::Decoded && delivered != decodings) {
-        const RecordSetPtr plainer = decodeColumns(records, delivered);
-        selected = filter ? filterRecords(plainer, Filter::ofRecords(numbersOf(*selected, progress))) : plainer;
-    }
-
-    RecordRange range = selection.rows;
-    if (selection.limit)
-        range.end = endOfFirst(*selected, range, *selection.limit, progress);
-    info.selectedBy = bothFilters(filterForRange(range), selection.where);
-    return std::make_shared<RecordWindow>(selected, std::move(info), range, selection.columns);
+    const Expressions parsed(view); // A slip of the pen is told before anything is read.
+    return selectRecords(applyReading(stored, view, progress), view, progress, options);
 }
 
-RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<NameFile>& names)
+std::vector<RecordNumber> sortedSelection(const RecordReading& reading, const View& view, Progress& progress,
+                                          const SelectionOptions& options)
 {
-    return names.empty() ? selected : std::make_shared<NamedRecordSet>(std::move(selected), names);
+    Expressions expressions(view);
+    expressions.bind(reading, {}, options, progress);
+    return sortedNumbers(*hitsInRange(reading, expressions, view.rows), expressions.sort.value(), view.limit, progress)
+        .numbers;
+}
+
+CheckReport checkSelection(const RecordReading& reading, const View& view, Progress& progress,
+                           const SelectionOptions& options)
+{
+    const RecordSetPtr selected = selectRecords(reading, view, progress, options);
+    CheckRequest request = reading.checks;
+    if (request.asStored) {
+        const RecordSetPtr stored = filterRecords(reading.stored, Filter::ofRecords(numbersOf(*selected, progress)));
+        request.asStored = std::make_shared<RecordWindow>(stored, stored->info(), RecordRange(), view.columns);
+    }
+    return checkRecords(selected, request, progress);
 }
 
 } // namespace tensorscope

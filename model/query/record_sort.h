@@ -1,18 +1,27 @@
 #pragma once
 
-#include "model/analysis/records/record_statistics.h"
+#include "model/query/filter/filter.h"
 
 namespace tensorscope {
 
-struct SortKey {
-    std::string column;
-    Measure measure = Measure::Values; ///< Lists sort by their first item.
+/// An order of records. Ties keep theirs, and records without a value come last either way.
+struct RecordSort {
+    Filter key;
     bool isDescending = false;
-
-    bool operator==(const SortKey&) const = default;
 };
 
-/// The records' numbers in that order. Ties keep theirs, and records without a value come last either way.
-std::vector<RecordNumber> sortRecords(const RecordSet& records, const SortKey& key, Progress& progress);
+struct SortedNumbers {
+    std::vector<RecordNumber> numbers; ///< Those of damaged records come last.
+    ScanReport report;
+};
+
+/// With a limit, it gives only that many, all of them intact.
+SortedNumbers sortedNumbers(const RecordSet& records, const RecordSort& sort, std::optional<std::uint64_t> limit,
+                            Progress& progress);
+
+/// The same records, which come in that order when they are scanned as shown.
+RecordSetPtr sortRecords(RecordSetPtr records, RecordSort sort);
+/// The same for an order that is known already. `numbers` must have all of them.
+RecordSetPtr arrangeRecords(RecordSetPtr records, const std::vector<RecordNumber>& numbers);
 
 } // namespace tensorscope

@@ -4,6 +4,7 @@
 #include "model/data/text.h"
 #include "model/formats/checkpoint/bundle.h"
 #include "model/query/slice.h"
+#include "model/view/view_fields.h"
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/numbers.h>
@@ -70,49 +71,94 @@ std::pair<std::string, std::string> splitAtLastEquals(const std::string& rule, s
     return {rule.substr(0, equals), rule.substr(equals + 1)};
 }
 
-std::vector<TensorId> applyWhere(const TensorSet& tensors, const std::vector<TensorId>& ids, const std::string& where,
-                                 Progress& progress)
+std::vector<TensorId> namedTensors(const TensorSetInfo& tensors, const View& view)
 {
-    const Filter filter(where);
-    requireTensorFilter(filter);
-    std::vector<TensorStatistics> statistics(needsStatistics(filter) ? tensors.info().tensors.size() : 0);
-    if (!statistics.empty())
-        forEachTensor(tensors, ids, progress, [&](std::size_t i) {
-            statistics[ids[i]] = summariseTensor(tensors, ids[i], {.hasDistribution = false}, progress);
-        });
-    std::vector<TensorId> hits = filterTensors(
-        tensors.info(), ids, filter, [&](TensorId id) { return statistics.empty() ? nullptr : &statistics[id]; });
-    // Nothing can be said of a damaged tensor. It stays, so that it is reported rather than passed over.
-    std::ranges::copy_if(ids, std::back_inserter(hits),
-                         [&](TensorId id) { return !statistics.empty() && statistics[id].problem; });
-    std::ranges::sort(hits);
-    hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
-    return hits;
-}
-
-std::vector<TensorId> chosenTensors(const TensorSet& tensors, const TensorSelection& selection, bool mustMatch,
-                                    Progress& progress)
-{
-    NameMatcher matcher(tensors.info());
-    std::vector<bool> isChosen(tensors.info().tensors.size(), selection.patterns.empty());
-    for (const std::string& pattern : selection.patterns) {
-        for (const TensorId id : mustMatch ? matcher.requireMatches(pattern) : matcher.matches(pattern))
+    NameMatcher matcher(tensors);
+    std::vector<bool> isChosen(tensors.tensors.size(), view.patterns.empty());
+    for (const std::string& pattern : view.patterns) {
+        for (const TensorId id : matcher.matches(pattern))
             isChosen[id] = true;
     }
-    for (const std::string& pattern : selection.exclusions) {
+    for (const std::string& pattern : view.exclusions) {
         for (const TensorId id : matcher.matches(pattern))
             isChosen[id] = false;
     }
-    std::vector<TensorId> ids = tensors.info().allTensors();
-    std::erase_if(ids,
-                  [&](TensorId id) { return !isChosen[id] || id < selection.rows.first || id >= selection.rows.end; });
-    if (!selection.where.empty())
-        ids = applyWhere(tensors, ids, selection.where, progress);
-    ids.resize(std::min<std::uint64_t>(ids.size(), selection.limit.value_or(ids.size())));
-    if (selection.weightsOnly)
-        std::erase_if(ids, [&](TensorId id) { return !tensors.tensor(id).isOfModel(); });
+    std::vector<TensorId> ids = tensors.allTensors();
+    std::erase_if(ids, [&](TensorId id) { return !isChosen[id] || id < view.rows.first || id >= view.rows.end; });
     return ids;
 }
+
+/// Applies a view's filter and order, and reads each tensor at most once for them.
+class TensorChooser {
+public:
+    TensorChooser(const TensorSet& tensors, Progress& progress, StatisticsLookup known)
+        : m_tensors(tensors), m_progress(progress), m_known(std::move(known))
+    {
+    }
+
+    std::vector<TensorId> choose(const View& view)
+    {
+        std::vector<TensorId> ids = namedTensors(m_tensors.info(), view);
+        if (!view.where.empty())
+            ids = hitsAmong(ids, Filter(view.where));
+        const auto isLeftOut = [&](TensorId id) { return view.weightsOnly && !m_tensors.tensor(id).isOfModel(); };
+        if (!view.sort.empty()) {
+            std::erase_if(ids, isLeftOut); // Or the greatest of the weights could not be asked for.
+            const Filter key(view.sort, "order");
+            ids = sortTensors(m_tensors.info(), ids, key, view.isDescending, lookupFor(ids, key), m_progress);
+        }
+        if (view.limit && view.limit < ids.size()) {
+            // One that could not be ranked might have come first.
+            const auto isNeedless = [&](TensorId id) { return view.sort.empty() || !isKnownAsDamaged(id); };
+            ids.erase(std::remove_if(ids.begin() + static_cast<std::ptrdiff_t>(*view.limit), ids.end(), isNeedless),
+                      ids.end());
+        }
+        std::erase_if(ids, isLeftOut);
+        return ids;
+    }
+
+private:
+    bool isKnownAsDamaged(TensorId id) const
+    {
+        const TensorStatistics* statistics = m_lookup ? m_lookup(id) : nullptr;
+        return statistics && statistics->problem;
+    }
+
+    StatisticsLookup lookupFor(std::vector<TensorId> ids, const Filter& filter)
+    {
+        requireTensorFilter(filter);
+        if (!needsStatistics(filter))
+            return [](TensorId) { return nullptr; };
+        m_lookup = m_known;
+        if (m_known)
+            return m_lookup;
+        m_statistics.resize(m_tensors.info().tensors.size());
+        std::erase_if(ids, [this](TensorId id) { return m_statistics[id] != nullptr; });
+        forEachTensor(m_tensors, ids, m_progress, [&](std::size_t i) {
+            m_statistics[ids[i]] = std::make_unique<TensorStatistics>(
+                summariseTensor(m_tensors, ids[i], {.hasDistribution = false}, m_progress));
+        });
+        m_lookup = [this](TensorId id) { return m_statistics[id].get(); };
+        return m_lookup;
+    }
+
+    std::vector<TensorId> hitsAmong(const std::vector<TensorId>& ids, const Filter& filter)
+    {
+        const std::vector<TensorId> hits =
+            filterTensors(m_tensors.info(), ids, filter, lookupFor(ids, filter), m_progress);
+        // Nothing can be said of a damaged tensor. It stays, so that it is reported rather than passed over.
+        std::vector<TensorId> kept;
+        std::ranges::copy_if(ids, std::back_inserter(kept),
+                             [&](TensorId id) { return std::ranges::binary_search(hits, id) || isKnownAsDamaged(id); });
+        return kept;
+    }
+
+    const TensorSet& m_tensors;
+    Progress& m_progress;
+    StatisticsLookup m_known;
+    StatisticsLookup m_lookup; ///< Set once statistics have been needed.
+    std::vector<std::unique_ptr<TensorStatistics>> m_statistics;
+};
 
 /// A rule is for those of its matches that have as many axes as it lists.
 void applyTranspose(const std::string& rule, NameMatcher& matcher, std::map<TensorId, Derivation*>& chosen)
@@ -151,26 +197,25 @@ void applyRename(const std::string& rule, std::vector<Derivation>& derivations)
         RE2::GlobalReplace(&derivation.name, regex, replacement);
 }
 
-std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const TensorId> ids,
-                                      const TensorSelection& selection)
+std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const TensorId> ids, const View& view)
 {
     std::vector<Derivation> derivations;
     for (const TensorId id : ids) {
         const Derivation whole = Derivation::whole(tensors, id);
-        derivations.push_back(selection.slice.empty() ? whole : sliced(whole, selection.slice));
-        if (selection.readableNames)
+        derivations.push_back(view.slice.empty() ? whole : sliced(whole, view.slice));
+        if (view.readableNames)
             derivations.back().name = tensors.tensor(id).label();
     }
     std::map<TensorId, Derivation*> chosen;
     for (Derivation& derivation : derivations)
         chosen[derivation.source] = &derivation;
     NameMatcher matcher(tensors.info());
-    for (const std::string& rule : selection.transposes)
+    for (const std::string& rule : view.transposes)
         applyTranspose(rule, matcher, chosen);
-    for (const std::string& rule : selection.renames)
+    for (const std::string& rule : view.renames)
         applyRename(rule, derivations);
 
-    if (selection.renames.empty())
+    if (view.renames.empty())
         return derivations;
 
     absl::flat_hash_map<std::string_view, TensorId> names;
@@ -187,26 +232,43 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
 
 } // namespace
 
-TensorSetPtr selectTensors(const TensorSetPtr& tensors, const TensorSelection& selection, Progress& progress)
+std::vector<TensorId> chooseTensors(const TensorSet& tensors, const View& view, Progress& progress,
+                                    const StatisticsLookup& known)
 {
-    if (selection == TensorSelection())
+    NameMatcher matcher(tensors.info());
+    for (const std::string& pattern : view.patterns)
+        matcher.requireMatches(pattern);
+    return TensorChooser(tensors, progress, known).choose(view);
+}
+
+TensorSetPtr shapeTensors(const TensorSetPtr& tensors, std::span<const TensorId> ids, const View& view)
+{
+    return deriveTensors(tensors, derivationsOf(*tensors, ids, view));
+}
+
+TensorSetPtr selectTensors(const TensorSetPtr& tensors, const View& view, Progress& progress)
+{
+    if (partOf(view, {ViewPart::Selection, ViewPart::Order, ViewPart::Shaping}) == View())
         return tensors;
-    return deriveTensors(tensors,
-                         derivationsOf(*tensors, chosenTensors(*tensors, selection, true, progress), selection));
+    return shapeTensors(tensors, chooseTensors(*tensors, view, progress), view);
+}
+
+std::vector<std::string> unmatchedPatterns(const TensorSetInfo& tensors, std::vector<std::string> patterns)
+{
+    NameMatcher matcher(tensors);
+    std::erase_if(patterns, [&matcher](const std::string& pattern) { return !matcher.matches(pattern).empty(); });
+    return patterns;
 }
 
 std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a, const TensorSetPtr& b,
-                                                          const TensorSelection& selection, Progress& progress)
+                                                          const View& view, Progress& progress)
 {
-    TensorSelection ofA = selection;
-    if (selection.weightsOnly)
+    View ofA = view;
+    if (view.weightsOnly)
         ofA.exclusions.emplace_back(objectGraphKey);
-    for (const std::string& pattern : selection.patterns) {
-        if (NameMatcher(b->info()).matches(pattern).empty())
-            NameMatcher(a->info()).requireMatches(pattern);
-    }
-    const std::vector<TensorId> idsOfA = chosenTensors(*a, ofA, false, progress);
-    const TensorSetPtr left = deriveTensors(a, derivationsOf(*a, idsOfA, ofA));
+    for (const std::string& pattern : unmatchedPatterns(b->info(), view.patterns))
+        NameMatcher(a->info()).requireMatches(pattern);
+    const TensorSetPtr left = shapeTensors(a, TensorChooser(*a, progress, {}).choose(ofA), ofA);
 
     // B's tensors may go by the names that A's have only after renaming.
     absl::flat_hash_set<std::string_view> wanted;
@@ -216,8 +278,10 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
         keysOfA.insert(tensor.name);
         wanted.insert(tensor.placeInModel.empty() ? tensor.name : tensor.placeInModel);
     }
-    const bool choosesByA = !selection.where.empty() || selection.limit || selection.rows != RecordRange();
-    const std::vector<TensorId> own = choosesByA ? std::vector<TensorId>() : chosenTensors(*b, ofA, false, progress);
+    const bool choosesByA = !view.where.empty() || view.limit || view.rows != RecordRange();
+    ofA.sort.clear();
+    const std::vector<TensorId> own =
+        choosesByA ? std::vector<TensorId>() : TensorChooser(*b, progress, {}).choose(ofA);
     std::vector<TensorId> idsOfB = b->info().allTensors();
     std::erase_if(idsOfB, [&](TensorId id) {
         const TensorInfo& tensor = b->tensor(id);
@@ -225,7 +289,7 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
                               (tensor.readableName.empty() ? keysOfA : wanted).contains(tensor.name);
         return !isWanted && !std::ranges::binary_search(own, id);
     });
-    return {left, deriveTensors(b, derivationsOf(*b, idsOfB, {.slice = selection.slice}))};
+    return {left, shapeTensors(b, idsOfB, {.slice = view.slice})};
 }
 
 std::vector<std::string> pytorchTransposes(const TensorSetInfo& tensors)

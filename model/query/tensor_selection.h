@@ -1,43 +1,26 @@
 #pragma once
 
-#include "model/analysis/tensors/tensor_statistics.h"
-#include "model/query/filter/filter.h"
+#include "model/query/tensor_filter.h"
+#include "model/view/view.h"
 
 namespace tensorscope {
 
-/// Some tensors, and what to make of them, in the order of these members.
-struct TensorSelection {
-    std::vector<std::string> patterns; ///< Exact names, else globs. None for all.
-    std::vector<std::string> exclusions;
-    RecordRange rows;
-    std::string where;
-    std::optional<std::uint64_t> limit;
-    std::string slice;
-    bool weightsOnly = false;
-    std::vector<std::string> transposes; ///< "PATTERN=3,2,0,1"
-    bool readableNames = false;
-    std::vector<std::string> renames; ///< "REGEX=TEXT"
-
-    bool operator==(const TensorSelection&) const = default;
-};
-
-/// Throws Error for a pattern that matches nothing, and for names that clash.
-TensorSetPtr selectTensors(const TensorSetPtr& tensors, const TensorSelection& selection, Progress& progress);
+/// Those that a view shows, in its order. Statistics are worked out where they are needed, unless `known` is given.
+/// Throws Error for a pattern that matches nothing.
+std::vector<TensorId> chooseTensors(const TensorSet& tensors, const View& view, Progress& progress,
+                                    const StatisticsLookup& known = {});
+/// Slices, transposes and renames these as the view says. Throws Error for names that clash.
+TensorSetPtr shapeTensors(const TensorSetPtr& tensors, std::span<const TensorId> ids, const View& view);
+/// Both of those.
+TensorSetPtr selectTensors(const TensorSetPtr& tensors, const View& view, Progress& progress);
 
 /// The two sides of a comparison: both are selected from, and only A is transposed and renamed.
 std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a, const TensorSetPtr& b,
-                                                          const TensorSelection& selection, Progress& progress);
+                                                          const View& view, Progress& progress);
 
+/// The patterns that name no tensor.
+std::vector<std::string> unmatchedPatterns(const TensorSetInfo& tensors, std::vector<std::string> patterns);
 /// The transpositions that give TensorFlow's dense and convolution kernels PyTorch's layouts.
 std::vector<std::string> pytorchTransposes(const TensorSetInfo& tensors);
-
-/// The names that a filter over tensors may use.
-const std::vector<std::string>& tensorFilterColumns();
-/// Throws FilterError if it uses others, or compares them with what they can never be.
-void requireTensorFilter(const Filter& filter);
-bool needsStatistics(const Filter& filter);
-/// `statisticsOf` gives null where they are not known.
-std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,
-                                    const std::function<const TensorStatistics*(TensorId)>& statisticsOf);
 
 } // namespace tensorscope

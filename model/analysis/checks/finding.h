@@ -15,7 +15,9 @@ inline constexpr auto recordChecks = std::to_array<std::string_view>(
      "length",         "lists-uneven", "missing",         "mixed-types",       "nan",       "schema-length",
      "schema-missing", "schema-type",  "token-unknown",   "undecodable"});
 
-/// One of those. Any other does not compile.
+inline constexpr auto tensorChecks = std::to_array<std::string_view>({"all-zero", "constant", "extreme", "inf", "nan"});
+
+/// One of the checks of records. Any other does not compile.
 struct CheckId {
     consteval CheckId(const char* id)
         : name(recordChecks.at(std::ranges::find(recordChecks, id) - recordChecks.begin()))

@@ -49,9 +49,10 @@ public:
         checkBoxes();
         checkAgainstTheRest();
         if (const ParserSchema* schema = m_request.schema.get())
-            apply(*m_stored, ColumnChoice::all(), [schema](const Batch& batch, Objections& objections) {
-                objectToSchemaViolations(*schema, batch, objections);
-            });
+            apply(m_request.asStored ? *m_request.asStored : *m_stored, ColumnChoice::all(),
+                  [schema](const Batch& batch, Objections& objections) {
+                      objectToSchemaViolations(*schema, batch, objections);
+                  });
         addDuplicates();
         return {finished(), report.problems};
     }
@@ -78,17 +79,15 @@ private:
 
     std::optional<BoxColumns> findBoxes()
     {
-        std::optional<BoxColumns> boxes = m_request.boxes;
-        if (!boxes) {
-            std::vector<std::string> names;
-            for (const ColumnKey& key : m_profiles.keys(ColumnOrder({})))
-                names.push_back(key.name);
-            boxes = BoxColumns::detect(names, info().hints);
-        }
+        std::vector<std::string> names;
+        for (const ColumnKey& key : m_profiles.keys(ColumnOrder({})))
+            names.push_back(key.name);
+        const std::optional<BoxColumns> boxes =
+            findBoxColumns(names, info().hints, m_request.boxes, m_request.boxClasses);
         const auto isChecked = [this](const std::string& name) {
             return !info().hasChosenColumns || std::ranges::count(info().columnOrder, name) > 0;
         };
-        if (!boxes || boxes->coordinates.empty() || !std::ranges::all_of(boxes->coordinates, isChecked))
+        if (!boxes || !std::ranges::all_of(boxes->coordinates, isChecked))
             return std::nullopt;
         return settleBoxes(*boxes, *m_records, m_progress);
     }
@@ -244,9 +243,10 @@ private:
             finding.count = finding.records.size();
             finding.message = fmt::format("{} {} {}.", counted(finding.count, "record"),
                                           finding.count == 1 ? "has" : "have", finding.message);
-            // A filter sees the stored bytes, not the tensors that were found inside them.
-            const bool isDecoded = !finding.id.starts_with("schema") &&
-                                   std::ranges::count(m_decodings, finding.column, &Decoding::column) > 0;
+            // A filter sees neither the tensors that were found inside bytes nor the lists that a parser would get.
+            const bool isDecoded = finding.id.starts_with("schema")
+                                       ? m_request.asStored != nullptr
+                                       : std::ranges::count(m_decodings, finding.column, &Decoding::column) > 0;
             if (finding.id == "schema-missing" && finding.count == m_count)
                 finding.where = "true"; // A filter may not name a column that no record has.
             finding.where = finding.where.empty() || isDecoded ? findingCall(finding, uses[finding.id] > 1)

@@ -77,7 +77,7 @@ std::map<std::string, KeyCounts> countSampled(const RecordSet& records, const Sa
         columns.add(batch, count);
         return InOrder();
     };
-    records.scan({.columns = ColumnChoice::only(names), .ordered = false}, work, progress);
+    records.scan({.columns = ColumnChoice::only(names), .order = ScanOrder::Any}, work, progress);
 
     std::map<std::string, KeyCounts> all;
     for (const std::string& name : names)

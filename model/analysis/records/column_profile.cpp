@@ -121,7 +121,7 @@ DataSetProfile profileRecords(const RecordSet& records, const ColumnChoice& colu
         });
         return InOrder();
     };
-    DataSetProfile profile{.report = records.scan({.columns = columns, .ordered = false}, work, progress)};
+    DataSetProfile profile{.report = records.scan({.columns = columns, .order = ScanOrder::Any}, work, progress)};
     profile.records = profile.report.intact;
     profiles.forEach(ColumnOrder(records.info().columnOrder),
                      [&](const ColumnKey&, const ColumnProfile& column) { profile.columns.push_back(column); });

@@ -1,7 +1,7 @@
 #include "model/analysis/records/decoding.h"
 
 #include "model/data/numbers.h"
-#include "model/data/record_view.h"
+#include "model/data/record_adapter.h"
 #include "model/data/text.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/inflater.h"
@@ -154,23 +154,22 @@ Batch rowsOf(const Batch& batch, Row first, Row end)
     return part;
 }
 
-class DecodedRecordSet final : public RecordView {
+class DecodedRecordSet final : public RecordAdapter {
 public:
     DecodedRecordSet(RecordSetPtr source, std::vector<Decoding> decodings)
-        : RecordView(std::move(source)), m_decodings(std::move(decodings))
+        : RecordAdapter(std::move(source)), m_decodings(std::move(decodings))
     {
     }
 
-    void read(std::span<const RecordNumber> numbers, const ColumnChoice& columns,
-              const std::function<void(const Batch&)>& visit, Progress& progress) const override
+    /// Decodes what `source` has under these numbers.
+    void read(const IndexedRecordSet& source, std::span<const RecordNumber> numbers, const ColumnChoice& columns,
+              const std::function<void(const Batch&)>& visit, Progress& progress) const
     {
-        RecordView::read(
-            numbers, needed(columns),
-            [&](const Batch& batch) {
-                for (Row row = 0; row < batch.size();)
-                    visit(decodeSome(batch, row, columns));
-            },
-            progress);
+        const auto visitDecoded = [&](const Batch& batch) {
+            for (Row row = 0; row < batch.size();)
+                visit(decodeSome(batch, row, columns));
+        };
+        source.read(numbers, needed(columns), visitDecoded, progress);
     }
 
     ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
@@ -191,7 +190,7 @@ public:
                 return false;
             };
         };
-        return RecordView::scan(wider, workOnParts, progress);
+        return RecordAdapter::scan(wider, workOnParts, progress);
     }
 
 private:
@@ -244,12 +243,50 @@ private:
     std::vector<Decoding> m_decodings;
 };
 
+class IndexedDecodedSet final : public IndexedRecordSet {
+public:
+    IndexedDecodedSet(IndexedRecordsPtr source, const std::vector<Decoding>& decodings, RecordSetInfo info)
+        : m_source(std::move(source)), m_info(std::move(info))
+    {
+        if (!decodings.empty())
+            m_decoded.emplace(m_source, latestForEachColumn(decodings));
+    }
+
+    const RecordSetInfo& info() const override { return m_info; }
+    IndexState indexState() const override { return m_source->indexState(); }
+    ScanReport buildIndex(Progress& progress) const override { return m_source->buildIndex(progress); }
+
+    void read(std::span<const RecordNumber> numbers, const ColumnChoice& columns,
+              const std::function<void(const Batch&)>& visit, Progress& progress) const override
+    {
+        if (m_decoded)
+            m_decoded->read(*m_source, numbers, columns, visit, progress);
+        else
+            m_source->read(numbers, columns, visit, progress);
+    }
+
+    ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
+    {
+        return m_decoded ? m_decoded->scan(request, work, progress) : m_source->scan(request, work, progress);
+    }
+
+private:
+    IndexedRecordsPtr m_source;
+    RecordSetInfo m_info;
+    std::optional<DecodedRecordSet> m_decoded;
+};
+
 } // namespace
 
 RecordSetPtr decodeColumns(RecordSetPtr records, std::vector<Decoding> decodings)
 {
     decodings = latestForEachColumn(std::move(decodings));
     return decodings.empty() ? records : std::make_shared<DecodedRecordSet>(std::move(records), std::move(decodings));
+}
+
+IndexedRecordsPtr decodeColumns(IndexedRecordsPtr records, const std::vector<Decoding>& decodings, RecordSetInfo info)
+{
+    return std::make_shared<IndexedDecodedSet>(std::move(records), decodings, std::move(info));
 }
 
 void requireSomeFit(const RecordSet& stored, const Decoding& decoding, Progress& progress)

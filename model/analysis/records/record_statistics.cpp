@@ -136,8 +136,9 @@ private:
                 throttle.runIfDue([&] { m_request.partial(soFar()); });
             return InOrder();
         };
-        return m_records.scan({.columns = m_request.columns, .ordered = m_request.alongside != nullptr}, work,
-                              m_progress);
+        return m_records.scan(
+            {.columns = m_request.columns, .order = m_request.alongside ? ScanOrder::Stored : ScanOrder::Any}, work,
+            m_progress);
     }
 
     void refine(std::vector<Unfinished>& columns)
@@ -157,7 +158,7 @@ private:
             });
             return InOrder();
         };
-        m_records.scan({.columns = ColumnChoice::only(names), .ordered = false}, work, m_progress);
+        m_records.scan({.columns = ColumnChoice::only(names), .order = ScanOrder::Any}, work, m_progress);
         for (Unfinished& column : columns) {
             column.builder.value().refine(refinements.take(column.statistics->profile.key));
             column.advance();
@@ -173,6 +174,25 @@ private:
 };
 
 } // namespace
+
+std::string_view measureName(Measure measure)
+{
+    switch (measure) {
+    case Measure::Lengths: return "lengths";
+    case Measure::Sizes: return "sizes";
+    case Measure::Values: break;
+    }
+    return "values";
+}
+
+std::optional<Measure> measureNamed(std::string_view name)
+{
+    for (const Measure measure : {Measure::Values, Measure::Lengths, Measure::Sizes}) {
+        if (name == measureName(measure))
+            return measure;
+    }
+    return std::nullopt;
+}
 
 RecordStatistics summariseRecords(const RecordSet& records, const StatisticsRequest& request, Progress& progress)
 {

@@ -12,6 +12,9 @@ enum class Measure : std::uint8_t {
     Sizes,   ///< The number of bytes in each string.
 };
 
+std::string_view measureName(Measure measure);
+std::optional<Measure> measureNamed(std::string_view name);
+
 struct ColumnStatistics {
     ColumnProfile profile;
     Summary summary;

@@ -106,7 +106,8 @@ std::string RunHealth::verdict(const Run& run) const
                        worse.size() > named ? fmt::format(" and {} more", worse.size() - named) : "");
 }
 
-RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(RunHealth)>& partial)
+RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress& progress,
+                   const std::function<void(RunHealth)>& partial)
 {
     RunHealth health;
     absl::flat_hash_map<std::string, std::uint64_t> before;
@@ -119,6 +120,7 @@ RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(
         const std::vector<TensorStatistics> statistics =
             summariseTensors(*save.tensors, {.hasDistribution = false}, progress);
         own.report = checkTensors(*save.tensors, statistics, progress);
+        own.report.waived = waive(own.report.findings, waivers);
         absl::flat_hash_set<std::string_view> faulty; // A mask of infinities is not.
         for (const Finding& finding : own.report.findings)
             faulty.insert(finding.tensor);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/checks/record_checks.h"
+#include "model/analysis/checks/waiver.h"
 #include "model/analysis/tensors/tensor_comparison.h"
 #include "model/analysis/tensors/tensor_statistics.h"
 #include "model/formats/source.h"
@@ -44,7 +45,8 @@ struct RunHealth {
 };
 
 /// `partial` gets the result so far after each save.
-RunHealth checkRun(const Run& run, Progress& progress, const std::function<void(RunHealth)>& partial = {});
+RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress& progress,
+                   const std::function<void(RunHealth)>& partial = {});
 
 /// One tensor in one save.
 struct TensorMoment {

@@ -72,7 +72,7 @@ Json summariseJournal(const std::vector<RecordFile>& files, const Progress& open
     return summary;
 }
 
-RecordSetPtr openJournal(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
+IndexedRecordsPtr openJournal(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "dispatcher journal", .payload = "bytes"},
                         .decoder = decoderFactory<PayloadDecoder>()};

@@ -42,7 +42,7 @@ std::vector<std::string> runNames(const std::vector<RecordFile>& files)
     return names;
 }
 
-RecordSetPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
+IndexedRecordsPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "event files"}, .layout = {.mayEndEarly = true}};
     addRecordFiles(files, format.info, survey);

@@ -19,7 +19,7 @@ void tally(ScanReport& report, std::uint64_t intact, std::uint64_t all, const st
     report.problems.insert(report.problems.end(), problems.begin(), problems.end());
 }
 
-class FramedRecordSet final : public RecordSet {
+class FramedRecordSet final : public IndexedRecordSet {
 public:
     explicit FramedRecordSet(FramedFormat format)
         : m_format(std::move(format)), m_shards(m_format.info.files, m_format.layout, m_format.lanes)
@@ -121,8 +121,8 @@ private:
                 m_shards, scan, [&](const auto& chunk) { return process(chunk, decoders, work, report); }, progress);
             return report;
         };
-        const bool sideBySide = !request.ordered && request.range == RecordRange{} && m_shards.lanes().size() == 1 &&
-                                m_shards.count() > 1 && !m_shards.isSplittable(0);
+        const bool sideBySide = request.order == ScanOrder::Any && request.range == RecordRange{} &&
+                                m_shards.lanes().size() == 1 && m_shards.count() > 1 && !m_shards.isSplittable(0);
         if (sideBySide)
             return completed(fileByFile([&](std::uint32_t file) { return run({.lanes = {{file}}}); }), request.range);
         return completed(run(nearestStart(request.range)), request.range);
@@ -302,7 +302,7 @@ private:
 
 } // namespace
 
-RecordSetPtr openFramed(FramedFormat format)
+IndexedRecordsPtr openFramed(FramedFormat format)
 {
     return std::make_shared<FramedRecordSet>(std::move(format));
 }

@@ -17,6 +17,6 @@ struct FramedFormat {
     std::function<std::vector<Problem>(std::span<const std::uint64_t>)> checkCounts;
 };
 
-RecordSetPtr openFramed(FramedFormat format);
+IndexedRecordsPtr openFramed(FramedFormat format);
 
 } // namespace tensorscope

@@ -150,7 +150,7 @@ void decodeAsMessages(FramedFormat& format, const DecodeAs& as, Survey& survey)
     };
 }
 
-RecordSetPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey)
+IndexedRecordsPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "protobuf message", .files = {{file}}},
                         .layout = {.framing = Framing::None}};

@@ -9,6 +9,6 @@ namespace tensorscope {
 void decodeAsMessages(FramedFormat& format, const DecodeAs& as, Survey& survey);
 
 /// A file without framing, as one record.
-RecordSetPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey);
+IndexedRecordsPtr openBareMessage(const File& file, const DecodeAs& as, Survey& survey);
 
 } // namespace tensorscope

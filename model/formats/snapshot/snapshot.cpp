@@ -58,7 +58,7 @@ public:
         m_format.alwaysDecode = true;
     }
 
-    RecordSetPtr open(const std::string& run)
+    IndexedRecordsPtr open(const std::string& run)
     {
         if (const Path path = m_folder / snapshotSpecName; m_survey.isFile(path)) {
             m_format.info.otherInputs.push_back(path);
@@ -237,7 +237,7 @@ private:
 
 } // namespace
 
-RecordSetPtr openSnapshot(const Path& folder, const std::string& run, Survey& survey)
+IndexedRecordsPtr openSnapshot(const Path& folder, const std::string& run, Survey& survey)
 {
     return SnapshotOpener(folder, survey).open(run);
 }

@@ -9,6 +9,6 @@ inline constexpr std::string_view snapshotMetadataName = "snapshot.metadata";
 inline constexpr std::string_view snapshotSpecName = "dataset_spec.pb";
 
 /// The snapshot whose metadata is in `folder`. It reads the run that the metadata names, unless `run` names another.
-RecordSetPtr openSnapshot(const Path& folder, const std::string& run, Survey& survey);
+IndexedRecordsPtr openSnapshot(const Path& folder, const std::string& run, Survey& survey);
 
 } // namespace tensorscope

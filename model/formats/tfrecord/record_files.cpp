@@ -89,7 +89,7 @@ void warnOfMixedShards(const std::vector<Path>& paths, RecordSetInfo& info)
 
 } // namespace
 
-RecordSetPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey)
+IndexedRecordsPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "TFRecord", .problems = files.problems}};
     if (files.expectsAllShards)

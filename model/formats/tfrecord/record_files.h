@@ -11,6 +11,6 @@ struct RecordFiles {
 };
 
 /// TFRecord files as one data set, decoded as their first records suggest unless `as` says otherwise.
-RecordSetPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey);
+IndexedRecordsPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey);
 
 } // namespace tensorscope

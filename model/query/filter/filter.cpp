@@ -1,7 +1,8 @@
 #include "model/query/filter/filter.h"
 
-#include "model/data/record_view.h"
+#include "model/data/record_adapter.h"
 #include "model/data/text.h"
+#include "model/query/filter/evaluator.h"
 #include "model/query/filter/filter_types.h"
 #include "model/query/filter/row_sieve.h"
 
@@ -21,9 +22,10 @@ void forEachNode(Expression& node, const std::function<void(Expression&)>& visit
     visit(node);
 }
 
-class FilteredRecordSet final : public RecordView {
+class FilteredRecordSet final : public RecordAdapter {
 public:
-    FilteredRecordSet(RecordSetPtr source, Filter filter) : RecordView(std::move(source)), m_filter(std::move(filter))
+    FilteredRecordSet(RecordSetPtr source, Filter filter)
+        : RecordAdapter(std::move(source)), m_filter(std::move(filter))
     {
     }
 
@@ -38,8 +40,8 @@ public:
             return rows.empty() ? InOrder() : work(asked.take(rows));
         };
         const ScanRequest wider{request.columns.with(m_filter.columns()), request.range,
-                                request.ordered || m_filter.usesNumbers()};
-        ScanReport report = RecordView::scan(wider, workOnHits, progress);
+                                m_filter.usesNumbers() ? ScanOrder::Stored : request.order};
+        ScanReport report = RecordAdapter::scan(wider, workOnHits, progress);
         report.intact = hits;
         report.damaged = 0;
         return report;
@@ -51,14 +53,26 @@ private:
 
 } // namespace
 
-Filter::Filter(std::string_view text) : m_parsed(parseFilter(text)) {}
+Filter::Filter(std::string_view text, std::string_view noun) : m_text(text), m_noun(noun)
+{
+    try {
+        m_parsed = parseFilter(text);
+    } catch (const FilterError& error) {
+        fail(error.position(), error.what());
+    }
+}
+
+void Filter::fail(std::size_t position, const std::string& message) const
+{
+    throw FilterError(position, message, m_noun, m_text);
+}
 
 void Filter::requireColumnsAmong(const std::vector<std::string>& known) const
 {
     for (std::size_t i = 0; i < columns().size(); ++i) {
         if (const std::string& name = columns()[i]; std::ranges::find(known, name) == known.end())
-            throw FilterError(m_parsed.columnPositions[i],
-                              fmt::format("there is no column \"{}\".{}", name, suggestNearest(name, known)));
+            fail(m_parsed.columnPositions[i],
+                 fmt::format("there is no column \"{}\".{}", name, suggestNearest(name, known)));
     }
 }
 
@@ -75,8 +89,10 @@ Filter Filter::ofRecords(RowSet records)
 }
 
 void Filter::requireTypes(const ColumnTypes& types) const
-{
+try {
     requireFittingTypes(m_parsed.root, types);
+} catch (const FilterError& error) {
+    fail(error.position(), error.what());
 }
 
 bool Filter::fitsTypes(const ColumnTypes& types) const
@@ -97,12 +113,12 @@ void Filter::bindNames(const ColumnHints& hints)
 
 void Filter::bindFindings(const std::function<RowSet(const FindingQuery&)>& recordsOf)
 {
-    forEachNode(m_parsed.root, [&recordsOf](Expression& node) {
+    forEachNode(m_parsed.root, [this, &recordsOf](Expression& node) {
         try {
             if (node.finding)
                 node.records = recordsOf(*node.finding);
         } catch (const Error& error) {
-            throw FilterError(node.position, error.what());
+            fail(node.position, error.what());
         }
     });
 }
@@ -118,10 +134,23 @@ std::vector<Row> Filter::select(const Batch& batch, const Progress& progress, st
     return siftRows(m_parsed, batch, files, progress);
 }
 
-std::string pointAtError(std::string_view text, const FilterError& error)
+void Filter::evaluate(const Batch& batch, const Progress& progress, std::span<const RecordFile> files,
+                      const std::function<void(Row, const ValueList&)>& take) const
 {
+    Evaluator evaluator(m_parsed, batch, files, progress);
+    for (Row row = 0; row < batch.size(); ++row) {
+        if (batch.records[row].damaged)
+            continue;
+        evaluator.moveTo(row);
+        take(row, evaluator.valueOf(m_parsed.root));
+    }
+}
+
+std::string pointAtError(const FilterError& error)
+{
+    const std::string_view text = error.text();
     const std::size_t column = toUtf32(printable(text.substr(0, error.position()))).size();
-    return fmt::format("The filter has a mistake at position {}: {}\n  {}\n  {:>{}}", column + 1,
+    return fmt::format("The {} has a mistake at position {}: {}\n  {}\n  {:>{}}", error.noun(), column + 1,
                        printable(error.what()), printable(text), "^", column + 1);
 }
 

@@ -3,14 +3,15 @@
 #include "model/analysis/records/column_profile.h"
 #include "model/data/record_set.h"
 #include "model/query/filter/parser.h"
+#include "model/query/filter/value_list.h"
 
 namespace tensorscope {
 
 /// A condition on records, in the language of docs/filters.md. Once it is set up, any threads may use it.
 class Filter {
 public:
-    /// Throws FilterError.
-    explicit Filter(std::string_view text);
+    /// Throws FilterError, which calls the text a `noun`.
+    explicit Filter(std::string_view text, std::string_view noun = "filter");
     static Filter ofRecords(RowSet records);
 
     const std::vector<std::string>& columns() const { return m_parsed.columns; }
@@ -32,12 +33,20 @@ public:
     /// The intact rows for which it holds.
     std::vector<Row> select(const Batch& batch, const Progress& progress, std::span<const RecordFile> files = {}) const;
 
+    /// Gives what it comes to in each intact row. That is valid during the call.
+    void evaluate(const Batch& batch, const Progress& progress, std::span<const RecordFile> files,
+                  const std::function<void(Row, const ValueList&)>& take) const;
+    /// For a mistake that only its user can see.
+    [[noreturn]] void fail(std::size_t position, const std::string& message) const;
+
 private:
+    std::string m_text;
+    std::string_view m_noun;
     ParsedFilter m_parsed;
 };
 
 /// A filter's mistake, with the filter below it and a mark under the place.
-std::string pointAtError(std::string_view text, const FilterError& error);
+std::string pointAtError(const FilterError& error);
 
 /// The records for which `filter` holds. They keep their numbers.
 RecordSetPtr filterRecords(RecordSetPtr records, Filter filter);

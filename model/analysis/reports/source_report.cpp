@@ -1,4 +1,4 @@
-#include "model/analysis/source_report.h"
+#include "model/analysis/reports/source_report.h"
 
 #include "model/analysis/tensors/tensor_statistics.h"
 #include "model/data/text.h"
@@ -18,7 +18,7 @@ void addRemarks(const Info& info, Json& json)
 
 } // namespace
 
-Json describeRecords(const RecordSet& records)
+Json describeRecords(const IndexedRecordSet& records)
 {
     const RecordSetInfo& info = records.info();
     const IndexState index = records.indexState();
@@ -55,6 +55,15 @@ Json describeTensors(const TensorSetInfo& tensors)
     for (const File& file : tensors.files)
         json["files"].push_back({{"path", nameText(file.path().native())}, {"bytes", file.size()}});
     addRemarks(tensors, json);
+    return json;
+}
+
+Json describeSource(const Source& source, const DataSet& data)
+{
+    const auto* records = std::get_if<IndexedRecordsPtr>(&data);
+    Json json = records ? describeRecords(**records) : describeTensors(std::get<TensorSetPtr>(data)->info());
+    for (const Source& child : source.children)
+        json[source.kind == Source::Kind::Run ? "saves" : "splits"].push_back(nameText(child.name));
     return json;
 }
 

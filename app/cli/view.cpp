@@ -1,0 +1,26 @@
+#include "app/cli/commands.h"
+#include "model/export/export.h"
+#include "model/query/view_fit.h"
+#include "model/view/view_file.h"
+
+namespace tensorscope::cli {
+
+ExitStatus runView(Invocation& invocation)
+{
+    const ExportOptions& options = invocation.arguments.output;
+    if (options.output != "-" && !isViewFile(options.output))
+        throw Error("Say where to save it, with -o FILE{}. A view is known by that suffix.", viewSuffix);
+    const View& view = invocation.view();
+    const DataSet data = invocation.open(view);
+    requireFit(data, view, invocation.progress);
+    if (options.output == "-") {
+        invocation.terminal.put(viewText(view, std::nullopt));
+        return ExitStatus::Fine;
+    }
+    std::vector<Path> inputs = std::visit([](const auto& set) { return set->info().inputs(); }, data);
+    std::ranges::copy(invocation.arguments.paths, std::back_inserter(inputs));
+    saveBytes(options.output, viewTextFor(view, options.output), inputs, options.replaces);
+    return ExitStatus::Fine;
+}
+
+} // namespace tensorscope::cli

@@ -1,0 +1,48 @@
+#include "model/analysis/reports/comparison_report.h"
+
+#include "model/data/notation.h"
+#include "model/data/text.h"
+
+namespace tensorscope {
+namespace {
+
+Json changeJson(const TensorChange& change, const TensorSet& b)
+{
+    const auto figure = [&](double Distance::* member) {
+        return change.distance ? notation::numberJson((*change.distance).*member, DType::Float64) : Json();
+    };
+    Json json = {{"name", nameText(change.name)},
+                 {"status", changeName(change.status)},
+                 {"max_abs_diff", figure(&Distance::largest)},
+                 {"relative_l2", figure(&Distance::relative)},
+                 {"cosine", figure(&Distance::cosine)}};
+    if (change.label != change.name)
+        json["readable_name"] = nameText(change.label);
+    if (change.likelyRename)
+        json["likely_rename"] = nameText(b.tensor(*change.likelyRename).name);
+    return json;
+}
+
+} // namespace
+
+Json comparisonJson(const RecordComparison& comparison)
+{
+    Json columns = Json::array();
+    for (const ColumnChange& change : comparison.columns)
+        columns.push_back(
+            {{"name", nameText(change.name)}, {"status", changeName(change.status)}, {"distance", change.distance}});
+    return {{"columns", std::move(columns)},
+            {"shared_records", comparison.sharedRecords},
+            {"records_a", comparison.recordsOfA},
+            {"records_b", comparison.recordsOfB}};
+}
+
+Json comparisonJson(const TensorComparison& comparison, const TensorSet& b)
+{
+    Json tensors = Json::array();
+    for (const TensorChange& change : comparison.tensors)
+        tensors.push_back(changeJson(change, b));
+    return {{"tensors", std::move(tensors)}};
+}
+
+} // namespace tensorscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/analysis/records/record_comparison.h"
+#include "model/analysis/tensors/tensor_comparison.h"
+
+namespace tensorscope {
+
+Json comparisonJson(const RecordComparison& comparison);
+Json comparisonJson(const TensorComparison& comparison, const TensorSet& b);
+
+} // namespace tensorscope

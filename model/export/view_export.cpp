@@ -1,0 +1,42 @@
+#include "model/export/view_export.h"
+
+#include "model/export/export.h"
+#include "model/query/tensor_selection.h"
+#include "model/query/view_commands.h"
+
+namespace tensorscope {
+
+ExportReport exportView(const DataSet& data, const View& view, const ExportOptions& options, Progress& progress,
+                        const std::shared_ptr<const std::vector<Finding>>& findings)
+{
+    if (const auto* stored = std::get_if<TensorSetPtr>(&data))
+        return exportTensors(selectTensors(*stored, view, progress), options, progress);
+    const bool keepsLists = options.format == ExportFormat::TfRecord || options.format == ExportFormat::TfRecordGzip;
+    const IndexedRecordsPtr& stored = std::get<IndexedRecordsPtr>(data);
+    const RecordSetPtr selected =
+        selectRecords(stored, view, progress, {keepsLists ? ValueForm::ChosenDecodings : ValueForm::Decoded, findings});
+    const RecordSetPtr written = options.rawIds ? selected : withIdsNamed(selected, view.namedColumns());
+    ExportReport report = exportRecords(*written, options, progress);
+    const std::span warnings = std::span(selected->info().warnings).subspan(stored->info().warnings.size());
+    report.notes.insert(report.notes.begin(), warnings.begin(), warnings.end());
+    return report;
+}
+
+std::string exportCommand(const View& view, const ExportOptions& options)
+{
+    const ExportFormatTraits& format = traitsOf(options.format);
+    const bool isFormatEvident = !format.suffix.empty() && options.output.native().ends_with(format.suffix);
+    return commandFor("export", view)
+        .add("--dtype", options.floatType ? dtypeName(*options.floatType) : "")
+        .add("--format", isFormatEvident ? "" : std::string(format.name))
+        .add("--shards", options.shards > 0 ? std::to_string(options.shards) : "")
+        .addFlag("--skip-damaged", options.skipsDamaged)
+        .addFlag("--raw-text", options.rawText)
+        .addFlag("--raw-ids", options.rawIds)
+        .addFlag("--force", options.replaces)
+        .addFlag("-o")
+        .addPath(options.output)
+        .text();
+}
+
+} // namespace tensorscope

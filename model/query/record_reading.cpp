@@ -1,0 +1,113 @@
+#include "model/query/record_reading.h"
+
+#include "model/analysis/content/token_text.h"
+#include "model/analysis/records/decoding.h"
+#include "model/data/record_adapter.h"
+#include "model/formats/id_names/id_names.h"
+
+namespace tensorscope {
+namespace {
+
+class NamedRecordSet final : public RecordAdapter {
+public:
+    NamedRecordSet(RecordSetPtr source, std::vector<std::string> columns)
+        : RecordAdapter(std::move(source)), m_columns(std::move(columns))
+    {
+    }
+
+    ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
+    {
+        return RecordAdapter::scan(request, [&](const Batch& batch) { return work(named(batch)); }, progress);
+    }
+
+private:
+    Batch named(Batch batch) const
+    {
+        for (std::shared_ptr<const Column>& column : batch.columns) {
+            if (!isInteger(column->dtype()) || std::ranges::count(m_columns, column->name()) == 0)
+                continue;
+            const IdNames& names = *info().hints.at(column->name()).names;
+            auto texts = std::make_shared<Column>(ColumnKey{column->name(), DType::String});
+            for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
+                const Array text = namedCell(column->array(cell), names);
+                texts->addCell(column->rowOf(cell), text);
+                batch.owners.push_back(text.owner);
+            }
+            column = std::move(texts);
+        }
+        return batch;
+    }
+
+    std::vector<std::string> m_columns;
+};
+
+void addNames(const std::vector<NameFile>& files, IdNames::Use use, RecordSetInfo& info, const Progress& progress)
+{
+    for (const NameFile& file : files) {
+        const std::shared_ptr<const IdNames> names = readIdNames(file.path, use, progress);
+        info.hints[file.column].names = names;
+        info.otherInputs.push_back(file.path);
+        if (!names->warning.empty())
+            info.warnings.push_back(names->warning);
+    }
+}
+
+std::vector<std::string> columnsThatReadingNames(const View& view)
+{
+    std::vector<std::string> names = view.namedColumns();
+    for (const Decoding& decoding : view.decodings) {
+        names.push_back(decoding.column);
+        std::ranges::copy(decoding.sizeColumns(), std::back_inserter(names));
+    }
+    if (view.boxes)
+        std::ranges::copy(view.boxes->coordinates, std::back_inserter(names));
+    if (!view.boxClasses.empty())
+        names.push_back(view.boxClasses);
+    return names;
+}
+
+/// Boxes of text would be none, and so pass every check.
+void requireNumbers(const BoxChoice& boxes, const RecordSet& records, Progress& progress)
+{
+    const auto haveNumbers = [](const ColumnTypes& types) {
+        return std::ranges::all_of(types, [](const auto& entry) { return entry.second.hasNumbers; });
+    };
+    for (const auto& [name, type] : requireColumns(records, boxes.coordinates, progress, haveNumbers)) {
+        if (type.hasText && !type.hasNumbers)
+            throw Error("\"{}\" holds text, not the coordinates of boxes.", name);
+    }
+}
+
+} // namespace
+
+RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress)
+{
+    RecordReading reading{.stored = stored, .checks = {.boxes = view.boxes, .boxClasses = view.boxClasses}};
+    RecordSetInfo info = stored->info();
+    addNames(view.labels, IdNames::Use::Labels, info, progress);
+    addNames(view.vocabularies, IdNames::Use::Vocabulary, info, progress);
+    if (!view.schema.empty()) {
+        reading.checks.schema = std::make_shared<const ParserSchema>(ParserSchema::read(view.schema, progress));
+        reading.checks.schema->addHintsTo(info.hints);
+        info.otherInputs.push_back(view.schema);
+    }
+
+    requireColumns(*stored, columnsThatReadingNames(view), progress);
+    for (const Decoding& decoding : latestForEachColumn(view.decodings))
+        requireSomeFit(*stored, decoding, progress);
+    std::vector<Decoding> decodings = std::exchange(info.describedDecodings, {});
+    std::ranges::copy(view.decodings, std::back_inserter(decodings));
+    reading.records = decodeColumns(stored, decodings, std::move(info));
+    if (view.boxes)
+        requireNumbers(*view.boxes, *reading.records, progress);
+    if (reading.checks.schema && !decodings.empty())
+        reading.checks.asStored = stored;
+    return reading;
+}
+
+RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<std::string>& columns)
+{
+    return columns.empty() ? selected : std::make_shared<NamedRecordSet>(std::move(selected), columns);
+}
+
+} // namespace tensorscope

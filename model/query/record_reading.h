@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/analysis/checks/record_checks.h"
+#include "model/view/view.h"
+
+namespace tensorscope {
+
+/// The records of a source as a view reads them, before any is left out.
+struct RecordReading {
+    IndexedRecordsPtr stored;
+    /// Decoded, with the names and the parser's shapes among their hints.
+    IndexedRecordsPtr records;
+    CheckRequest checks;
+};
+
+/// Reads the files that the view names. Throws Error for a column that no record has, or a decoding that none fits.
+RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress);
+
+/// Selected records with the ids of these columns replaced by their names, for printing.
+RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<std::string>& columns);
+
+} // namespace tensorscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/analysis/records/record_comparison.h"
+#include "model/analysis/tensors/tensor_comparison.h"
+#include "model/query/record_selection.h"
+
+namespace tensorscope {
+
+struct ComparedRecords {
+    RecordSetPtr a;
+    RecordSetPtr b;
+    RecordComparison comparison;
+};
+
+struct ComparedTensors {
+    TensorSetPtr a;
+    TensorSetPtr b;
+    TensorComparison comparison;
+};
+
+/// Compares what two views show. Each side's data must have been opened from its view's source.
+ComparedRecords compareViews(const IndexedRecordsPtr& a, View ofA, const DataSet& b, View ofB, Progress& progress,
+                             const SelectionOptions& optionsOfA = {});
+ComparedTensors compareViews(const TensorSetPtr& a, const View& ofA, const DataSet& b, const View& ofB,
+                             Progress& progress);
+
+} // namespace tensorscope

@@ -1,0 +1,1 @@
+tensorscope_layer(model_view PRECOMPILED model_headers USES model_analysis PRIVATE PkgConfig::re2)

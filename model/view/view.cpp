@@ -1,0 +1,71 @@
+#include "model/view/view.h"
+
+#include "model/formats/recognise.h"
+
+namespace tensorscope {
+
+View View::of(const Source& source)
+{
+    return {.paths = source.paths, .pick = source.pick, .split = source.needsSplit ? source.split : ""};
+}
+
+bool View::isOf(const Source& source) const
+{
+    const View own = of(source);
+    return paths == own.paths && pick == own.pick && split == own.split;
+}
+
+Source View::findSource(const Progress& progress) const
+{
+    return chooseOne(recognise({paths.begin(), paths.end()}, progress), split, pick);
+}
+
+std::vector<std::string> View::namedColumns() const
+{
+    std::vector<std::string> names;
+    std::ranges::transform(labels, std::back_inserter(names), &NameFile::column);
+    std::ranges::transform(vocabularies, std::back_inserter(names), &NameFile::column);
+    return names;
+}
+
+void View::setNames(const NameFile& file, IdNames::Use use)
+{
+    for (std::vector<NameFile>* files : {&labels, &vocabularies})
+        std::erase_if(*files, [&file](const NameFile& each) { return each.column == file.column; });
+    (use == IdNames::Use::Labels ? labels : vocabularies).push_back(file);
+}
+
+void View::setDecoding(const std::string& column, const std::optional<Decoding>& decoding)
+{
+    std::erase_if(decodings, [&column](const Decoding& each) { return each.column == column; });
+    if (decoding)
+        decodings.push_back(*decoding);
+}
+
+void View::setFilter(const std::string& filter)
+{
+    where = filter;
+    place.checkedFilter.reset();
+}
+
+std::pair<View, View> View::comparedSides() const
+{
+    View a = *this;
+    a.comparison = {};
+    if (!comparison.columns.empty())
+        a.columns = comparison.columns;
+    a.weightsOnly |= comparison.weightsOnly;
+    a.readableNames |= comparison.readableNames;
+    std::ranges::copy(comparison.transposes, std::back_inserter(a.transposes));
+    std::ranges::copy(comparison.renames, std::back_inserter(a.renames));
+
+    View b = a;
+    b.paths = comparison.paths;
+    b.pick = comparison.pick;
+    b.split = comparison.split;
+    if (!comparison.isFiltered)
+        b.where.clear();
+    return {a, b};
+}
+
+} // namespace tensorscope

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "model/analysis/checks/waiver.h"
+#include "model/analysis/content/box_choice.h"
+#include "model/formats/source.h"
+
+namespace tensorscope {
+
+/// A file that names the ids of a column.
+struct NameFile {
+    std::string column;
+    Path path;
+
+    bool operator==(const NameFile&) const = default;
+};
+
+/// Where the user is in the window. None of it changes what tscope reads.
+struct Place {
+    std::string tab;
+    std::string selected; ///< A column, or a tensor's key.
+    std::optional<RecordNumber> record;
+    std::string measure; ///< What is plotted of the selected column, unless its values are.
+    std::string slice;   ///< Of the selected tensor.
+    std::vector<std::string> pinned;
+    std::vector<std::string> hidden;
+    /// Set while the filter only points at a finding: the one whose hits had been checked.
+    std::optional<std::string> checkedFilter;
+    std::vector<Path> run; ///< What opens the run that this checkpoint is seen as a part of.
+
+    bool operator==(const Place&) const = default;
+};
+
+/// The other side of a comparison, B. It is read and selected as A is, but for what this says.
+struct Comparison {
+    std::vector<Path> paths; ///< None while nothing is being compared.
+    std::string pick;
+    std::string split;
+    bool isFiltered = false;
+    std::vector<std::string> columns; ///< Those that are compared, if not all.
+    // What is made of A's tensors first.
+    bool weightsOnly = false;
+    std::vector<std::string> transposes;
+    bool readableNames = false;
+    std::vector<std::string> renames;
+
+    bool operator==(const Comparison&) const = default;
+};
+
+/// A source, how it is read, and what is looked at: all that tscope's options say and that the window shows. Each
+/// member has a row in the table of view_fields.cpp, which makes it an option, a key of the file and a part of history.
+struct View {
+    std::vector<Path> paths;
+    std::string pick;
+    std::string split;
+    DecodeAs as;
+
+    // Of tensors, these go first. Each is an exact name, else a glob.
+    std::vector<std::string> patterns;
+    std::vector<std::string> exclusions;
+
+    RecordRange rows;
+    std::string where;
+    std::string sort;
+    bool isDescending = false;
+    std::optional<std::uint64_t> limit;
+
+    std::vector<std::string> columns; ///< None for all.
+    std::vector<Decoding> decodings;
+    std::vector<NameFile> labels;
+    std::vector<NameFile> vocabularies;
+    std::optional<BoxChoice> boxes;
+    std::string boxClasses;
+    Path schema;
+    std::vector<Waiver> waivers;
+
+    // What is made of the chosen tensors, in this order.
+    std::string slice;
+    bool weightsOnly = false;
+    std::vector<std::string> transposes; ///< "PATTERN=3,2,0,1"
+    bool readableNames = false;
+    std::vector<std::string> renames; ///< "REGEX=TEXT"
+
+    Place place;
+    Comparison comparison;
+
+    /// Of just that source, as it is stored.
+    static View of(const Source& source);
+    bool isOf(const Source& source) const;
+    /// Throws Error as recognise() and chooseOne() do.
+    Source findSource(const Progress& progress) const;
+
+    /// The columns that have a file of names.
+    std::vector<std::string> namedColumns() const;
+    /// In place of any other names of that column.
+    void setNames(const NameFile& file, IdNames::Use use);
+    /// Without a decoding, the column is shown as it is stored.
+    void setDecoding(const std::string& column, const std::optional<Decoding>& decoding);
+    /// A filter that the user has asked for, whose hits are then also what is checked.
+    void setFilter(const std::string& filter);
+
+    /// The two sides of its comparison, each as a view of its own.
+    std::pair<View, View> comparedSides() const;
+
+    bool operator==(const View&) const = default;
+};
+
+} // namespace tensorscope

@@ -1,0 +1,134 @@
+#include "model/view/view_fields.h"
+
+#include "model/data/text.h"
+#include "model/view/field_binding.h"
+
+namespace tensorscope {
+namespace {
+
+/// Has a list of names go into one argument.
+ViewField withCommas(ViewField field)
+{
+    field.arguments = [names = field.arguments](const View& view) {
+        return names(view).empty() ? std::vector<std::string>() : std::vector{joinNames(names(view))};
+    };
+    field.addArgument = [addName = field.addArgument](View& view, const std::string& list) {
+        for (const std::string& name : splitNames(list))
+            addName(view, name);
+    };
+    return field;
+}
+
+std::vector<ViewField> makeFields()
+{
+    using field_values::bind;
+    using Part = ViewPart;
+    using enum ViewField::Suits;
+    return {
+        bind<&View::paths>({"paths", Part::Address, Both}),
+        bind<&View::pick>(
+            {"pick", Part::Address, Both, "KIND", "Of a folder with several: its records, log or checkpoints"}),
+        bind<&View::split>({"split", Part::Address, Both, "NAME", "The split to read, or all"}),
+        bind<&View::as, &DecodeAs::type>(
+            {"as", Part::Type, Records, "TYPE", "Decode records as bytes, or as this protobuf type"}),
+        bind<&View::as, &DecodeAs::definitions>(
+            {"proto", Part::Type, Records, "FILE", "Add your own .proto file or descriptor set"}),
+        bind<&View::decodings>(
+            {"decode", Part::Reading, Records, "COLUMN=HOW", "Read a column as tensor, or as in uint8[28,28,1]"}),
+        bind<&View::labels>({"labels", Part::Reading, Records, "COLUMN=FILE", "Print ids as names"}),
+        bind<&View::vocabularies>({"vocab", Part::Reading, Records, "COLUMN=FILE", "Print ids as text"}),
+        bind<&View::boxes>({"boxes", Part::Rules, Records, "XMIN,YMIN,XMAX,YMAX",
+                            "The columns of boxes; may end in :pixels or :relative"}),
+        bind<&View::boxClasses>({"box-classes", Part::Rules, Records, "COLUMN", "The column of their classes"}),
+        bind<&View::schema>(
+            {"schema", Part::Rules, Records, "FILE", "Also find what this parser configuration rejects"}),
+        bind<&View::patterns>(
+            {"tensor", Part::Shaping, Tensors, "PATTERN", "An exact name, else a glob; may be repeated"}),
+        bind<&View::exclusions>({"exclude", Part::Shaping, Tensors, "PATTERN", "Leave these out"}),
+        bind<&View::rows>({"rows", Part::Selection, Both, "A:B", "Positions A up to but not including B"}),
+        bind<&View::where>({"where", Part::Selection, Both, "EXPR", "Only what this filter holds for"}),
+        bind<&View::sort>({"sort", Part::Order, Both, "EXPR", "In the order of this value, the least first"}),
+        bind<&View::isDescending>({"descending", Part::Order, Both, "", "The greatest first"}),
+        bind<&View::limit>({"limit", Part::Selection, Both, "N", "At most N of those"}),
+        withCommas(bind<&View::columns>({"columns", Part::Columns, Records, "A,B", "These columns, in this order"})),
+        bind<&View::slice>({"slice", Part::Shaping, Tensors, "SLICE", "NumPy's basic indexing, as in '2,:,1:9:2'"}),
+        bind<&View::weightsOnly>({"weights-only", Part::Shaping, Tensors, "", "Leave out optimizer state"}),
+        bind<&View::transposes>(
+            {"transpose", Part::Shaping, Tensors, "PATTERN=AXES", "Reorder axes, as in '*/kernel=1,0'"}),
+        bind<&View::readableNames>(
+            {"readable-names", Part::Shaping, Tensors, "", "Use the names from the object graph"}),
+        bind<&View::renames>({"rename", Part::Shaping, Tensors, "REGEX=TEXT", "Replace every match in the names"}),
+        bind<&View::waivers>({"ignore", Part::Waivers, Both, "ID[:COLUMN]", "Waive this finding; may be repeated"}),
+        bind<&View::place, &Place::tab>({"place/tab", Part::Place, Both}),
+        bind<&View::place, &Place::selected>({"place/selected", Part::Place, Both}),
+        bind<&View::place, &Place::record>({"place/record", Part::Place, Records}),
+        bind<&View::place, &Place::measure>({"place/measure", Part::Place, Records}),
+        bind<&View::place, &Place::slice>({"place/slice", Part::Place, Tensors}),
+        bind<&View::place, &Place::pinned>({"place/pinned", Part::Place, Records}),
+        bind<&View::place, &Place::hidden>({"place/hidden", Part::Place, Records}),
+        bind<&View::place, &Place::checkedFilter>({"place/checked", Part::Place, Records}),
+        bind<&View::place, &Place::run>({"place/run", Part::Place, Tensors}),
+        bind<&View::comparison, &Comparison::paths>({"compare/paths", Part::Comparison, Both}),
+        bind<&View::comparison, &Comparison::pick>({"compare/pick", Part::Comparison, Both}),
+        bind<&View::comparison, &Comparison::split>({"compare/split", Part::Comparison, Both}),
+        bind<&View::comparison, &Comparison::isFiltered>({"compare/filtered", Part::Comparison, Both}),
+        bind<&View::comparison, &Comparison::columns>({"compare/columns", Part::Comparison, Records}),
+        bind<&View::comparison, &Comparison::weightsOnly>({"compare/weights-only", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::transposes>({"compare/transpose", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::readableNames>({"compare/readable-names", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::renames>({"compare/rename", Part::Comparison, Tensors}),
+    };
+}
+
+} // namespace
+
+std::span<const ViewField> viewFields()
+{
+    static const std::vector<ViewField> fields = makeFields();
+    return fields;
+}
+
+bool ViewField::isSetIn(const View& view) const
+{
+    static const View blank;
+    return !isSameIn(view, blank);
+}
+
+ViewParts changedParts(const View& before, const View& after)
+{
+    ViewParts parts;
+    for (const ViewField& field : viewFields()) {
+        if (!field.isSameIn(before, after))
+            parts = parts.with({field.part});
+    }
+    return parts;
+}
+
+View partOf(const View& view, ViewParts parts)
+{
+    View part;
+    copyParts(view, parts, part);
+    return part;
+}
+
+void copyParts(const View& from, ViewParts parts, View& to)
+{
+    for (const ViewField& field : viewFields()) {
+        if (parts.has(field.part))
+            field.copy(from, to);
+    }
+}
+
+void forEachPath(View& view, const std::function<void(Path&)>& visit)
+{
+    for (const ViewField& field : viewFields())
+        field.forEachPath(view, visit);
+}
+
+View withFullPaths(View view)
+{
+    forEachPath(view, [](Path& path) { path = fullPath(path); });
+    return view;
+}
+
+} // namespace tensorscope
