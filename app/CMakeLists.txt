@@ -6,7 +6,7 @@ add_executable(tscope tscope_main.cpp)
 target_link_libraries(tscope PRIVATE cli)
 
 add_executable(tensorscope tensorscope_main.cpp)
-target_link_libraries(tensorscope PRIVATE window)
+target_link_libraries(tensorscope PRIVATE window options)
 target_compile_definitions(tensorscope PRIVATE TENSORSCOPE_VERSION="${PROJECT_VERSION}")
 
 get_property(modules GLOBAL PROPERTY TENSORSCOPE_MODULES)

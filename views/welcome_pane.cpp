@@ -33,16 +33,16 @@ WelcomePane::WelcomePane()
                  centred(m_recent), Stretch()});
 }
 
-void WelcomePane::setRecent(const QList<QStringList>& recent)
+void WelcomePane::setRecent(const std::vector<std::vector<Path>>& recent)
 {
     for (QWidget* old : m_recent->findChildren<QWidget*>()) {
         old->hide();
         old->deleteLater();
     }
-    if (!recent.isEmpty())
+    if (!recent.empty())
         m_recent->layout()->addWidget(new Label(tr("Recent"), Tone::Muted));
-    for (const QStringList& paths : recent.mid(0, 6)) {
-        const QString name = fontMetrics().elidedText(shown(paths.join(' ').toStdString()), Qt::ElideMiddle, 480);
+    for (const std::vector<Path>& paths : std::span(recent).first(std::min<std::size_t>(recent.size(), 6))) {
+        const QString name = fontMetrics().elidedText(shownPaths(paths), Qt::ElideMiddle, 480);
         QToolButton* button =
             toolButton(menuText(name), "folder", this, [this, paths] { Q_EMIT pathsRequested(paths); });
         button->setToolTip({});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/io/path.h"
 #include "views/common/controls.h"
 
 namespace tensorscope {
@@ -12,13 +13,13 @@ public:
     WelcomePane();
 
     /// Each is the paths that were opened together.
-    void setRecent(const QList<QStringList>& recent);
+    void setRecent(const std::vector<std::vector<Path>>& recent);
 
 Q_SIGNALS:
     void filesRequested();
     void folderRequested();
     void samplesRequested();
-    void pathsRequested(const QStringList& paths);
+    void pathsRequested(const std::vector<tensorscope::Path>& paths);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

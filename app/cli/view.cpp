@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "model/export/export.h"
+#include "model/io/output.h"
 #include "model/query/view_fit.h"
 #include "model/view/view_file.h"
 

@@ -1,4 +1,5 @@
-tensorscope_layer(window PRECOMPILED widget_headers USES views)
+# Nothing refers to a pane, which registers itself, so the linker must be told to keep them all.
+tensorscope_layer(window PRECOMPILED widget_headers USES "$<LINK_LIBRARY:WHOLE_ARCHIVE,views>")
 set_target_properties(window PROPERTIES AUTOMOC ON)
 
 # Relative to the program, so that a build and an installation under any prefix both find them.

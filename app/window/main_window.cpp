@@ -10,7 +10,8 @@
 
 namespace tensorscope {
 
-MainWindow::MainWindow()
+MainWindow::MainWindow(const std::optional<Path>& memoryFolder)
+    : m_workspace(std::make_unique<Workspace>(m_sources->tree(), m_activity, memoryFolder))
 {
     if (preferences::theme() != Theme::System)
         applyTheme(preferences::theme());
@@ -21,6 +22,12 @@ MainWindow::MainWindow()
     setCentralWidget(new QWidget);
     stack(centralWidget(), {m_banner, Stretched{m_pages}});
     m_pages->addWidget(m_welcome);
+    m_pages->addWidget(m_noPage);
+    m_noPage->setAccessibleName(tr("No page"));
+    m_noPage->setAlignment(Qt::AlignCenter);
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(150);
+    connect(&m_patience, &QTimer::timeout, this, &MainWindow::showCurrentPage);
     m_sources->header()->setStretchLastSection(false);
     m_sources->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_sources->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
@@ -81,81 +88,127 @@ void MainWindow::connectWorkspace()
 {
     Workspace* workspace = m_workspace.get();
     connect(&m_activity, &Activity::failed, this, [this](const QString& message) {
-        const Banner::Choice reload(tr("Reload"), [this] { m_workspace->reloadCurrent(); });
-        m_banner->tell(message, Tone::Bad,
-                       m_workspace->isCurrentStale() ? std::vector{reload} : std::vector<Banner::Choice>());
+        const SourceEntry* current = m_workspace->current();
+        if (current && !current->change.isEmpty())
+            m_banner->tell(message, Tone::Bad, {{tr("Reload"), [this] { m_workspace->reloadCurrent(); }}});
+        else
+            m_banner->tell(message, Tone::Bad);
     });
+    connect(workspace, &Workspace::warned, this,
+            [this](const QString& message) { m_banner->tell(message, Tone::Warning); });
     connect(workspace, &Workspace::failedToOpen, this, [this, workspace](const QString& message, bool mayBeMessage) {
+        showCurrentPage();
         Q_EMIT m_activity.failed(message);
         const auto decode = [this, workspace] {
-            askForMessageType(this, m_activity, {}, [workspace](const DecodeAs& as) { workspace->reopenAs(as); });
+            askForMessageType(this, m_activity, {}, [workspace](const DecodeAs& as) { workspace->retryAs(as); });
         };
         if (mayBeMessage)
             m_banner->tell(message, Tone::Bad, {{tr("Decode As…"), decode}});
-        arrangeDocks();
     });
     connect(workspace, &Workspace::changedOnDisk, this, &MainWindow::offerReload);
-    connect(workspace, &Workspace::currentChanged, this, &MainWindow::showCurrentPage);
+    connect(workspace, &Workspace::currentChanged, this, &MainWindow::followCurrent);
     connect(workspace, &Workspace::opened, this, &preferences::addRecent);
     connect(workspace, &Workspace::groupAdded, m_sources, &QTreeView::expand);
-    connect(workspace, &Workspace::nodeShown, this, [this](const QModelIndex& index) {
-        QModelIndex current = m_sources->currentIndex().siblingAtColumn(0);
-        while (current.isValid() && current != index)
-            current = current.parent();
-        if (!current.isValid()) {
-            m_sources->setCurrentIndex(index);
-            m_sources->expand(index);
-        }
+    connect(workspace, &Workspace::pageAdded, this, &MainWindow::addPage);
+    connect(&m_history, &History::viewRequested, workspace,
+            [workspace](const View& view) { workspace->showView(view); });
+    connect(m_sources, &TreeView::chosen, this, [this](const QModelIndex& index) {
+        if (!m_isShowingNode)
+            m_workspace->activate(index);
     });
-    connect(workspace, &Workspace::pageAdded, this, [this](Page* page) {
-        m_pages->addWidget(page);
-        m_inspectors->addWidget(page->inspector());
-        m_distributions->addWidget(page->distribution());
-        connect(page, &Page::moved, this, [this, page] {
-            m_history.note(page);
-            arrangeDocks();
-        });
-    });
-    connect(m_sources, &TreeView::chosen, workspace, &Workspace::activate);
     connect(m_sources, &TreeView::menuRequested, this, &MainWindow::fillSourceMenu);
     connect(m_welcome, &WelcomePane::filesRequested, this, [this] { askToOpen(QFileDialog::ExistingFiles); });
     connect(m_welcome, &WelcomePane::folderRequested, this, [this] { askToOpen(QFileDialog::Directory); });
     connect(m_welcome, &WelcomePane::samplesRequested, this, [this] { openSamples(); });
-    connect(m_welcome, &WelcomePane::pathsRequested, this, [this](const QStringList& paths) { open(paths); });
+    connect(m_welcome, &WelcomePane::pathsRequested, this, [this](const std::vector<Path>& paths) { open({paths}); });
 }
 
-void MainWindow::openSamples(const Place& place)
+void MainWindow::addPage(Page* page)
 {
-    m_workspace->open({preferences::samplesFolder() + "/shapes"}, place);
-    m_workspace->open({preferences::samplesFolder() + "/run"}, {}, false);
+    m_pages->addWidget(page);
+    m_inspectors->addWidget(page->inspector());
+    m_distributions->addWidget(page->distribution());
+    connect(page, &Page::tabShown, this, &MainWindow::arrangeDocks);
+    connect(&page->session(), &Session::refused, &m_history, &History::forget);
+    connect(&page->session().state(), &ViewState::changed, page, [this, page] {
+        if (page == currentPage())
+            m_history.note(page->view());
+    });
+}
+
+void MainWindow::openSamples(OpenRequest request)
+{
+    request.paths = {preferences::samplesFolder() / "shapes"};
+    m_workspace->open(request);
+    m_workspace->open({{preferences::samplesFolder() / "run"}}, false);
+}
+
+void MainWindow::followCurrent()
+{
+    const Page* page = currentPage();
+    if (m_workspace->current() != m_announced)
+        m_banner->hide();
+    m_announced = m_workspace->current();
+    for (QAction* action : std::as_const(m_pageActions))
+        action->setEnabled(page != nullptr);
+    if (page)
+        m_history.note(page->view());
+    showCurrentNode();
+    if (!page && m_workspace->isOpening() && qobject_cast<Page*>(m_pages->currentWidget()))
+        m_patience.start();
+    else
+        showCurrentPage();
 }
 
 void MainWindow::showCurrentPage()
 {
+    m_patience.stop();
+    const SourceEntry* current = m_workspace->current();
     Page* page = currentPage();
-    m_pages->setCurrentWidget(page ? static_cast<QWidget*>(page) : m_welcome);
+    const QString name = current ? shown(current->source.name, 100) : QString();
     if (page) {
+        m_pages->setCurrentWidget(page);
         m_inspectors->setCurrentWidget(page->inspector());
         m_distributions->setCurrentWidget(page->distribution());
+    } else if (current) {
+        m_noPage->setText(m_workspace->isOpening() ? tr("Opening %1…").arg(name)
+                                                   : tr("%1 has not been opened.").arg(name));
+        m_pages->setCurrentWidget(m_noPage);
     } else {
         m_welcome->setRecent(preferences::recent());
+        m_pages->setCurrentWidget(m_welcome);
     }
-    setWindowTitle(page ? shown(page->source().name, 100).replace("[*]", "[*][*]") : QString());
-    for (QAction* action : std::as_const(m_pageActions))
-        action->setEnabled(page != nullptr);
-    m_banner->hide();
+    setWindowTitle(QString(name).replace("[*]", "[*][*]"));
     m_status->setPage(page);
-    m_history.note(page);
     arrangeDocks();
+}
+
+/// A group that holds the source, or a part of it, may stay highlighted.
+void MainWindow::showCurrentNode()
+{
+    const SourceEntry* current = m_workspace->current();
+    if (!current)
+        return;
+    const SourceEntry* highlighted = m_workspace->sources().entryAt(m_sources->currentIndex());
+    const bool isClicked = highlighted && m_sources->hasFocus() && current->isWithin(*highlighted);
+    if (highlighted != current && !isClicked) {
+        const QScopedValueRollback showing(m_isShowingNode, true);
+        m_sources->setCurrentIndex(m_workspace->sources().indexOf(*current));
+        m_unfoldsCurrent = true;
+    }
+    if (m_unfoldsCurrent && current->page) {
+        m_sources->expand(m_workspace->sources().indexOf(*current));
+        m_unfoldsCurrent = false;
+    }
 }
 
 void MainWindow::arrangeDocks()
 {
-    const Page* page = currentPage();
+    const auto* page = qobject_cast<const Page*>(m_pages->currentWidget());
+    const Docks docks = page ? page->docks() : noDocks;
     m_sourcesDock.widget->setVisible(m_sourcesDock.isWanted->isChecked() && m_sources->tree().rowCount() > 0);
-    m_inspectorDock.widget->setVisible(m_inspectorDock.isWanted->isChecked() && page && page->wantsInspector());
-    m_distributionDock.widget->setVisible(m_distributionDock.isWanted->isChecked() && page &&
-                                          page->wantsDistribution());
+    m_inspectorDock.widget->setVisible(m_inspectorDock.isWanted->isChecked() && docks.inspector);
+    m_distributionDock.widget->setVisible(m_distributionDock.isWanted->isChecked() && docks.distribution);
 }
 
 void MainWindow::offerReload(const QString& what)
@@ -172,7 +225,7 @@ void MainWindow::offerReload(const QString& what)
 
 void MainWindow::askToOpen(QFileDialog::FileMode mode)
 {
-    askForPaths(this, tr("Open"), mode, [this](const QStringList& paths) { open(paths); });
+    askForPaths(this, tr("Open"), mode, [this](const std::vector<Path>& paths) { open({paths}); });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -182,11 +235,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    QStringList paths;
+    std::vector<Path> paths;
     for (const QUrl& url : event->mimeData()->urls())
-        paths << (url.isLocalFile() ? url.toLocalFile() : url.toString());
-    if (!paths.isEmpty())
-        open(paths);
+        paths.push_back(preferences::pathOf(url));
+    if (!paths.empty())
+        open({paths});
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/)

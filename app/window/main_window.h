@@ -4,6 +4,7 @@
 #include "app/window/status_bar.h"
 #include "app/window/workspace.h"
 #include "views/common/banner.h"
+#include "views/common/tree_view.h"
 #include "views/welcome_pane.h"
 
 #include <QDockWidget>
@@ -19,11 +20,14 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow();
+    /// Without a folder for them, it neither remembers nor recalls views.
+    explicit MainWindow(const std::optional<Path>& memoryFolder);
     ~MainWindow() override;
 
-    void open(const QStringList& paths, const Place& place = {}) { m_workspace->open(paths, place); }
-    void openSamples(const Place& place = {});
+    void open(const OpenRequest& request) { m_workspace->open(request); }
+    /// The paths of `request` are not used.
+    void openSamples(OpenRequest request = {});
+    void resume() { m_workspace->resume(); }
 
     Activity& activity() { return m_activity; }
     Page* currentPage() const { return m_workspace->currentPage(); }
@@ -41,7 +45,12 @@ private:
 
     Dock addDock(const QString& title, Qt::DockWidgetArea area, QWidget* content);
     void connectWorkspace();
+    void addPage(Page* page);
+    void followCurrent();
     void showCurrentPage();
+    void showCurrentNode();
+    void saveView(const Page& page);
+    void copyCommand(const Page& page);
     void arrangeDocks();
     void offerReload(const QString& what);
     void askToOpen(QFileDialog::FileMode mode);
@@ -59,10 +68,13 @@ private:
 
     Activity m_activity;
     TreeView* m_sources = new TreeView(tr("Sources"));
-    std::unique_ptr<Workspace> m_workspace = std::make_unique<Workspace>(m_sources->tree(), m_activity);
-    History m_history{[this](Page* page) { m_workspace->showPage(page); }};
+    std::unique_ptr<Workspace> m_workspace;
+    History m_history{[this](const View& view) { return m_workspace->sources().find(view) != nullptr; }};
     Banner* m_banner = new Banner;
     WelcomePane* m_welcome = new WelcomePane;
+    QLabel* m_noPage = paragraph();
+    QTimer m_patience; ///< A page that opens within its time follows the last one without a blank between.
+    const SourceEntry* m_announced = nullptr; ///< Whom the banner is about.
     QStackedWidget* m_pages = new QStackedWidget;
     QStackedWidget* m_inspectors = new QStackedWidget;
     QStackedWidget* m_distributions = new QStackedWidget;
@@ -71,6 +83,8 @@ private:
     Dock m_sourcesDock;
     Dock m_inspectorDock;
     Dock m_distributionDock;
+    bool m_isShowingNode = false;
+    bool m_unfoldsCurrent = false;
     QList<QAction*> m_pageActions;
     QAction* m_follow = nullptr;
     QByteArray m_defaultLayout;

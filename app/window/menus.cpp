@@ -2,12 +2,15 @@
 
 #include "app/window/preferences.h"
 #include "model/items/tensor_tree.h"
+#include "model/loader/error_text.h"
+#include "model/view/view_file.h"
 #include "views/common/file_dialogs.h"
 #include "views/dialogs/help_dialogs.h"
 
 #include <QAction>
 #include <QActionGroup>
 #include <QApplication>
+#include <QClipboard>
 
 namespace tensorscope {
 namespace {
@@ -51,11 +54,10 @@ void MainWindow::addFileMenu()
         menu->addAction(tr("Open &Folder…"), tr("Ctrl+Shift+O"), this, [this] { askToOpen(QFileDialog::Directory); }),
         "folder"));
     liveMenu(menu->addMenu(tr("Open &Recent")), [this](QMenu* recent) {
-        for (const QStringList& paths : preferences::recent())
-            recent->addAction(menuText(shown(paths.join(' ').toStdString(), 160)), this,
-                              [this, paths] { open(paths); });
+        for (const std::vector<Path>& paths : preferences::recent())
+            recent->addAction(menuText(shownPaths(paths, 160)), this, [this, paths] { open({paths}); });
         recent->addSeparator();
-        recent->addAction(tr("Clear"), this, &preferences::clearRecent)->setEnabled(!preferences::recent().isEmpty());
+        recent->addAction(tr("Clear"), this, &preferences::clearRecent)->setEnabled(!preferences::recent().empty());
     });
     menu->addAction(tr("Open &Samples"), this, [this] { openSamples(); });
     menu->addSeparator();
@@ -68,7 +70,8 @@ void MainWindow::addFileMenu()
     m_follow->setCheckable(true);
     m_tools->addSeparator();
     m_tools->addAction(withIcon(
-        addPageAction(menu, tr("&Export…"), tr("Ctrl+E"), [](Page& page) { page.exportSelection(); }), "export"));
+        addPageAction(menu, tr("&Export…"), tr("Ctrl+E"), [](Page& page) { page.exportSelection(false); }), "export"));
+    addPageAction(menu, tr("Save &View…"), QKeySequence::Save, [this](const Page& page) { saveView(page); });
     menu->addSeparator();
     menu->addAction(tr("&Close"), tr("Ctrl+W"), this, [this] { m_workspace->close(); });
     menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
@@ -85,6 +88,7 @@ void MainWindow::addEditMenu()
         };
     };
     menu->addAction(tr("&Copy"), QKeySequence::Copy, this, onFocused("copy"));
+    addPageAction(menu, tr("Copy Co&mmand"), tr("Ctrl+Shift+C"), [this](const Page& page) { copyCommand(page); });
     menu->addAction(tr("Select &All"), QKeySequence::SelectAll, this, onFocused("selectAll"));
     menu->addSeparator();
     withIcon(addPageAction(menu, tr("&Filter"), QKeySequence::Find, &Page::focusFilter), "filter");
@@ -96,6 +100,13 @@ void MainWindow::addViewMenu()
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     addPageAction(menu, tr("&Next Tab"), tr("Ctrl+PgDown"), [](Page& page) { page.showNextTab(1); });
     addPageAction(menu, tr("&Previous Tab"), tr("Ctrl+PgUp"), [](Page& page) { page.showNextTab(-1); });
+    addPageAction(menu, tr("Show as &Stored"), {}, [](Page& page) {
+        page.session().edit([](View& view) {
+            const Place place{.run = view.place.run};
+            view = partOf(view, {ViewPart::Address});
+            view.place = place;
+        });
+    });
     menu->addSeparator();
     for (int key = Qt::Key_1; const Dock& dock : {m_sourcesDock, m_inspectorDock, m_distributionDock}) {
         dock.isWanted->setShortcut(QKeyCombination(Qt::ControlModifier, static_cast<Qt::Key>(key++)));
@@ -146,9 +157,9 @@ void MainWindow::addDataMenu()
         Page& page = *currentPage();
         fillCompareMenu(menu->addMenu(themedIcon("compare"), tr("&Compare With")));
         page.addMenuEntries(menu, {});
-        if (const std::string name = page.place().name; !name.empty()) {
+        if (const auto [title, name] = page.selectedPart(); !name.empty()) {
             menu->addSeparator();
-            page.addMenuEntries(menu->addMenu(menuText(page.selectedTitle())), name);
+            page.addMenuEntries(menu->addMenu(menuText(title)), name);
         }
     });
     QMenu* compare = liveMenu(new QMenu(tr("Compare With"), this), [this](QMenu* menu) { fillCompareMenu(menu); });
@@ -169,37 +180,63 @@ void MainWindow::addHelpMenu()
 void MainWindow::fillCompareMenu(QMenu* menu)
 {
     constexpr qsizetype mostListed = 30; // The tree's own menu reaches the rest.
-    for (const auto& [title, source] : m_workspace->comparableSources()) {
+    Page* page = currentPage();
+    for (const auto& [title, address] : m_workspace->sources().comparableWith(*m_workspace->current())) {
         if (menu->actions().size() < mostListed)
-            menu->addAction(menuText(title), currentPage(),
-                            [page = currentPage(), other = source] { page->compareWith(other); });
+            menu->addAction(menuText(title), page, [page, other = address] { page->compareWith(other); });
     }
     menu->addSeparator();
     for (const auto mode : {QFileDialog::ExistingFiles, QFileDialog::Directory}) {
-        menu->addAction(mode == QFileDialog::Directory ? tr("Another Folder…") : tr("Other Files…"), this,
-                        [this, mode] {
-                            askForPaths(this, tr("Compare With"), mode,
-                                        [this](const QStringList& paths) { m_workspace->compareWithPaths(paths); });
-                        });
+        menu->addAction(
+            mode == QFileDialog::Directory ? tr("Another Folder…") : tr("Other Files…"), this, [this, mode] {
+                askForPaths(this, tr("Compare With"), mode,
+                            [this](const std::vector<Path>& paths) { m_workspace->compareWithPaths(paths); });
+            });
     }
 }
 
 void MainWindow::fillSourceMenu(QMenu* menu, const QModelIndex& index)
 {
     Page* page = currentPage();
-    const Source* source = m_workspace->sourceAt(index);
-    if (const auto* part = std::any_cast<NamedPart>(&m_sources->tree().nodeAt(index).target); part && page)
-        return page->addMenuEntries(menu, part->name);
-    if (source && page && source->paths == page->source().paths && source->name == page->source().name) {
-        menu->addAction(tr("Export…"), page, [page] { page->exportSelection(); });
+    const SourceEntry* entry = m_workspace->sources().entryAt(index);
+    const bool isCurrent = page && entry == m_workspace->current();
+    if (const std::string part = m_workspace->sources().partAt(index); !part.empty() && isCurrent)
+        return page->addMenuEntries(menu, part);
+    if (isCurrent) {
+        menu->addAction(tr("Export…"), page, [page] { page->exportSelection(false); });
+        menu->addAction(tr("Save View…"), page, [this, page] { saveView(*page); });
         fillCompareMenu(menu->addMenu(tr("Compare With")));
         page->addMenuEntries(menu, {});
-    } else if (source && page) {
-        menu->addAction(tr("Compare %1 With This").arg(menuText(shown(page->source().name, 60))), page,
-                        [page, other = *source] { page->compareWith(other); });
+    } else if (page && entry && entry->opens()) {
+        menu->addAction(tr("Compare %1 With This").arg(menuText(shown(page->session().source().name, 60))), page,
+                        [page, other = View::of(entry->source)] { page->compareWith(other); });
     }
     menu->addSeparator();
     menu->addAction(tr("Close"), this, [this, held = QPersistentModelIndex(index)] { m_workspace->close(held); });
+}
+
+void MainWindow::saveView(const Page& page)
+{
+    // Beside the data, so that the two can be moved together.
+    const View& view = page.view();
+    const Path folder = folderOf((view.place.run.empty() ? view.paths : view.place.run).front());
+    const Path suggestion = folder / (suggestedStem(page.session().source()) + std::string(viewSuffix));
+    askForTarget(this, qs(suggestion.native()), {tr("Tensorscope view (*.tsview)")}, [this, view](const Path& chosen) {
+        if (!isViewFile(chosen)) {
+            Q_EMIT m_activity.failed(tr("The view has not been saved: its name must end in .tsview."));
+            return;
+        }
+        saveInBackground(m_activity, chosen, [view, chosen](const Progress&) { return viewTextFor(view, chosen); });
+    });
+}
+
+void MainWindow::copyCommand(const Page& page)
+try {
+    const QString command = qs(page.command());
+    QGuiApplication::clipboard()->setText(command);
+    Q_EMIT m_activity.succeeded(tr("Copied: %1").arg(command.left(300)));
+} catch (const Error& error) {
+    Q_EMIT m_activity.failed(errorText(error));
 }
 
 } // namespace tensorscope

@@ -1,34 +1,45 @@
 #include "app/window/page.h"
 
-#include "model/export/safe_names.h"
-#include "model/items/inspection_trees.h"
-#include "views/common/theme.h"
+#include "model/loader/qt_text.h"
+#include "views/common/view_bar.h"
 #include "views/dialogs/go_to_dialog.h"
-#include "views/tensors/heatmap_pane.h"
-#include "views/tensors/values_pane.h"
+
+#include <QCoreApplication>
+#include <QLineEdit>
+#include <QScopedValueRollback>
 
 namespace tensorscope {
 
-Page::Page(Source source, DecodeAs as, Activity& activity, const QString& filterExample)
-    : m_source(std::move(source)), m_as(std::move(as)), m_activity(activity), m_cursor(activity),
-      m_filterBar(new FilterBar(filterExample)), m_values(new ValuesPane(m_cursor)),
-      m_heatmap(new HeatmapPane(m_cursor)), m_problems(new ProblemsPane(activity)),
-      m_distribution(new DistributionPane(activity))
+Page::Page(std::unique_ptr<Session> session, const QString& filterExample)
+    : m_session(std::move(session)), m_filterBar(new FilterBar(filterExample))
 {
+    ViewState& state = m_session->state();
     m_tabs->setDocumentMode(true);
     m_tabs->setAccessibleName(tr("Views"));
-    stack(this, {m_filterBar, Stretched{m_tabs}});
-    connect(m_filterBar, &FilterBar::applied, this, &Page::applyFilter);
-    connect(m_tabs, &QTabWidget::currentChanged, this, &Page::moved);
-    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
-        if (m_comparison && m_tabs->currentWidget() != m_comparison && std::exchange(m_isPlottingPair, false))
-            plotSelection();
+    stack(this, {m_filterBar, new ViewBar(state), Stretched{m_tabs}});
+    for (const PaneKind& kind : paneKinds()) {
+        if (Pane* pane = kind.create(*m_session))
+            addPane(kind, pane);
+    }
+    m_filterBar->setText(view().where);
+
+    connect(m_filterBar, &FilterBar::applied, this, [this](const std::string& filter) {
+        if (filter != view().where || view().place.checkedFilter)
+            m_session->edit([&](View& edited) { applyFilter(filter, edited); });
     });
-    connect(m_problems, &ProblemsPane::repairRequested, this, [this] { exportSelection(true); });
+    state.watch({ViewPart::Selection}, this, [this] { m_filterBar->setText(view().where); });
+    // Once the view has gone back, or that would clear what is shown here.
+    connect(m_session.get(), &Session::refused, this, [this](const View& attempt, const QString& reason) {
+        QMetaObject::invokeMethod(this, [=, this] { tellRefusal(attempt, reason); }, Qt::QueuedConnection);
+    });
+    connect(m_tabs, &QTabWidget::currentChanged, this, &Page::noteTab);
+    state.watch(&Place::tab, this, [this] { showTabOfView(); });
+    showTabOfView();
 }
 
-void Page::destroyPanes()
+Page::~Page()
 {
+    // They all refer to the session.
     blockSignals(true);
     m_tabs->disconnect(this);
     delete m_inspector;
@@ -37,32 +48,22 @@ void Page::destroyPanes()
         delete child;
 }
 
-Place Page::place() const
+Docks Page::docks() const
 {
-    return {m_tabs->currentWidget()->objectName(), m_selected, m_filter};
+    return m_kinds[m_tabs->currentIndex()]->docks;
 }
 
-void Page::goTo(const Place& place)
+std::string Page::command() const
 {
-    try {
-        if (!place.filter.empty())
-            Filter{place.filter};
-        applyFilter(place.filter);
-    } catch (const FilterError& error) {
-        m_filterBar->setText(place.filter);
-        fail(tr("The filter has a mistake: %1").arg(shown(error.what())));
-    }
-    if (!place.name.empty())
-        select(place.name);
-    QStringList views;
-    for (int tab = 0; tab < m_tabs->count(); ++tab)
-        views << m_tabs->widget(tab)->objectName();
-    if (const auto tab = static_cast<int>(views.indexOf(place.view.toLower())); tab >= 0) {
-        m_tabs->setTabVisible(tab, true);
-        m_tabs->setCurrentIndex(tab);
-    } else if (!place.view.isEmpty() && place.view != "compare") {
-        fail(tr("There is no view \"%1\". This source has: %2.").arg(place.view, views.join(", ")));
-    }
+    return static_cast<const Pane*>(m_tabs->currentWidget())->command();
+}
+
+void Page::compareWith(const View& address)
+{
+    m_session->edit([comparison = comparisonWith(address)](View& edited) {
+        edited.comparison = comparison;
+        edited.place.tab = "compare";
+    });
 }
 
 void Page::askForPart()
@@ -71,7 +72,15 @@ void Page::askForPart()
     QStringList titles;
     for (const auto& [title, name] : *all)
         titles << title;
-    askWhereToGo(this, titles, [this, all](int chosen) { select((*all)[chosen].second); });
+    askWhereToGo(this, titles, [this, all](int chosen) { m_session->select((*all)[chosen].second); });
+}
+
+void Page::focusGoToRecord()
+{
+    if (auto* field = findChild<QLineEdit*>("goToRecord")) {
+        m_session->edit([](View& edited) { edited.place.tab = "table"; });
+        field->setFocus();
+    }
 }
 
 void Page::showNextTab(int step)
@@ -83,54 +92,82 @@ void Page::showNextTab(int step)
     m_tabs->setCurrentIndex(tab);
 }
 
-void Page::addTab(QWidget* pane, const QString& title, Docks docks)
+void Page::setDockWidgets(QWidget* inspector, SelectionDistribution* distribution)
 {
-    pane->setObjectName(title.toLower());
-    m_docks[pane] = docks;
-    m_tabs->addTab(pane, title);
+    m_inspector = inspector;
+    m_distribution = distribution;
 }
 
-void Page::showComparison(QWidget* pane)
+void Page::addPane(const PaneKind& kind, Pane* pane)
 {
-    delete m_comparison;
-    addTab(m_comparison = pane, tr("Compare"), onlyDistribution);
-    showTab(pane);
+    m_kinds.push_back(&kind);
+    const int tab = m_tabs->addTab(pane, {});
+    refreshTab(tab);
+    connect(pane, &Pane::tabChanged, this, [this, tab] { refreshTab(tab); });
+    connect(pane, &Pane::exportRequested, this, &Page::exportSelection);
+    connect(pane, &Pane::partRequested, this, &Page::askForPart);
+    connect(pane, &Pane::viewRequested, this, &Page::viewRequested);
+    connect(pane, &Pane::pairChosen, this,
+            [this, pane](const QString& name, const std::vector<DistributionSource>& sides) {
+                if (pane == m_tabs->currentWidget()) {
+                    m_pairOwner = pane;
+                    m_distribution->showPair(name, sides);
+                }
+            });
 }
 
-void Page::plotPair(const QString& name, const std::vector<DistributionSource>& sides)
+void Page::refreshTab(int tab)
 {
-    if (m_tabs->currentWidget() != m_comparison)
+    const auto* pane = static_cast<const Pane*>(m_tabs->widget(tab));
+    const QString title = QCoreApplication::translate("Pane", m_kinds[tab]->title);
+    const QString text = pane->remark().isEmpty() ? title : tr("%1 (%2)").arg(title, pane->remark());
+    const bool isVisible = pane->isUseful() || m_kinds[tab]->id == view().place.tab;
+    const QScopedValueRollback arranging(m_isArrangingTabs, true);
+    if (text != m_tabs->tabText(tab) || !pane->icon().isNull()) {
+        m_tabs->setTabText(tab, text);
+        m_tabs->setTabIcon(tab, pane->icon());
+    }
+    if (isVisible != m_tabs->isTabVisible(tab))
+        m_tabs->setTabVisible(tab, isVisible);
+}
+
+void Page::showTabOfView()
+{
+    const std::string id = view().place.tab;
+    const auto found = std::ranges::find(m_kinds, id, &PaneKind::id);
+    const int shownTab = found == m_kinds.end() ? 0 : static_cast<int>(found - m_kinds.begin());
+    {
+        const QScopedValueRollback arranging(m_isArrangingTabs, true);
+        m_tabs->setTabVisible(shownTab, true);
+        m_tabs->setCurrentIndex(shownTab);
+        for (int tab = 0; tab < m_tabs->count(); ++tab)
+            refreshTab(tab);
+    }
+    Q_EMIT tabShown();
+    if (found != m_kinds.end() || id.empty())
         return;
-    m_isPlottingPair = true;
-    m_distribution->showSources(name, sides);
+    std::vector<std::string_view> ids;
+    std::ranges::transform(m_kinds, std::back_inserter(ids), &PaneKind::id);
+    const std::string description =
+        fmt::format("the tab (There is no view \"{}\". This source has: {}.)", id, fmt::join(ids, ", "));
+    m_session->edit([](View& edited) { edited.place.tab.clear(); });
+    m_session->tellDropped(description);
 }
 
-void Page::showTroubles(Troubles troubles, const QString& state)
+void Page::noteTab()
 {
-    const bool isGrave = !troubles.problems.empty() || hasErrors(troubles.findings);
-    const int tab = m_tabs->indexOf(m_problems);
-    m_tabs->setTabText(tab,
-                       troubles.count() == 0 ? tr("Problems") : tr("Problems (%1)").arg(qs(grouped(troubles.count()))));
-    m_tabs->setTabIcon(tab, troubles.count() == 0 ? QIcon()
-                            : isGrave             ? themedIcon("error", Tone::Bad)
-                                                  : themedIcon("warning", Tone::Warning));
-    m_problems->setTroubles(std::move(troubles), state);
+    if (m_pairOwner && m_pairOwner != m_tabs->currentWidget())
+        m_distribution->endPair();
+    if (!m_isArrangingTabs)
+        m_session->edit([id = m_kinds[m_tabs->currentIndex()]->id](View& edited) { edited.place.tab = id; });
 }
 
-void Page::showDetails(Json json)
+void Page::tellRefusal(const View& attempt, const QString& reason)
 {
-    m_details->showNodes(jsonTree(std::make_shared<const Json>(std::move(json))));
-}
-
-ExportRequest Page::baseRequest() const
-{
-    return {.paths = m_source.paths, .split = m_source.needsSplit ? m_source.split : "", .as = m_as};
-}
-
-std::string Page::exportStem(const std::string& suffix) const
-{
-    const std::string name = m_source.name.substr(0, m_source.name.find('.', 1));
-    return SafeNames(SafeNames::Slashes::Replace).take(name) + "-" + suffix;
+    if (attempt.where != view().where)
+        m_filterBar->showRefused(attempt.where, reason);
+    else
+        Q_EMIT m_session->activity().failed(reason);
 }
 
 } // namespace tensorscope

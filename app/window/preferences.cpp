@@ -1,6 +1,9 @@
 #include "app/window/preferences.h"
 
-#include <QDir>
+#include "model/data/text.h"
+#include "model/io/process.h"
+#include "model/loader/qt_text.h"
+
 #include <QSettings>
 
 namespace tensorscope::preferences {
@@ -8,6 +11,14 @@ namespace {
 
 constexpr auto recentKey = "files/recent";
 constexpr auto themeKey = "window/theme";
+
+/// Settings hold text, so a path that is no line of text goes in as a URL.
+QString lineFor(const Path& path)
+{
+    if (isUtf8(path.native()) && path.native().find('\n') == std::string::npos)
+        return qs(path.native());
+    return "file://" + QByteArray::fromStdString(path.native()).toPercentEncoding("/");
+}
 
 const QStringList& themeNames()
 {
@@ -17,19 +28,24 @@ const QStringList& themeNames()
 
 } // namespace
 
-QList<QStringList> recent()
+std::vector<std::vector<Path>> recent()
 {
-    QList<QStringList> all;
-    for (const QString& entry : QSettings().value(recentKey).toStringList())
-        all << entry.split('\n');
+    std::vector<std::vector<Path>> all;
+    for (const QString& entry : QSettings().value(recentKey).toStringList()) {
+        std::vector<Path>& paths = all.emplace_back();
+        for (const QString& line : entry.split('\n'))
+            paths.push_back(line.startsWith("file://") ? pathOf(QUrl(line)) : Path(line.toStdString()));
+    }
     return all;
 }
 
-void addRecent(const QStringList& paths)
+void addRecent(const std::vector<Path>& paths)
 {
     QStringList all = QSettings().value(recentKey).toStringList();
-    all.removeAll(paths.join('\n'));
-    all.prepend(paths.join('\n'));
+    QStringList lines;
+    std::ranges::transform(paths, std::back_inserter(lines), lineFor);
+    all.removeAll(lines.join('\n'));
+    all.prepend(lines.join('\n'));
     QSettings().setValue(recentKey, all.mid(0, 10));
 }
 
@@ -48,9 +64,16 @@ void setTheme(Theme theme)
     QSettings().setValue(themeKey, themeNames().at(static_cast<int>(theme)));
 }
 
-QString samplesFolder()
+Path samplesFolder()
 {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" TENSORSCOPE_SAMPLES);
+    return (programFolder() / TENSORSCOPE_SAMPLES).lexically_normal();
+}
+
+Path pathOf(const QUrl& url)
+{
+    if (!url.isLocalFile())
+        return url.toString().toStdString();
+    return QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString();
 }
 
 } // namespace tensorscope::preferences

@@ -1,6 +1,6 @@
 #include "app/window/screenshot.h"
 
-#include "model/export/export.h"
+#include "model/io/output.h"
 
 #include <QBuffer>
 #include <QImageWriter>
@@ -8,17 +8,17 @@
 namespace tensorscope {
 namespace {
 
-void save(MainWindow& window, const QString& path)
+void save(MainWindow& window, const Path& path)
 {
     QBuffer picture;
-    const QByteArray suffix = QFileInfo(path).suffix().toLower().toLatin1();
+    const QByteArray suffix = qs(path.extension().native()).mid(1).toLower().toLatin1();
     window.grab().save(&picture, QImageWriter::supportedImageFormats().contains(suffix) ? suffix.constData() : "png");
-    saveBytes(path.toStdString(), picture.data().toStdString(), window.activity().inputs(), true);
+    saveBytes(path, picture.data().toStdString(), window.activity().inputs(), true);
 }
 
 } // namespace
 
-void saveScreenshotWhenIdle(MainWindow& window, const QString& path)
+void saveScreenshotWhenIdle(MainWindow& window, const Path& path)
 {
     // One piece of work leads to the next through a painting or a short timer, so one quiet moment proves little.
     constexpr int quietTicks = 8;

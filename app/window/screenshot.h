@@ -5,6 +5,6 @@
 namespace tensorscope {
 
 /// Saves the window once nothing is loading, and ends the program: with status 2 if anything failed meanwhile.
-void saveScreenshotWhenIdle(MainWindow& window, const QString& path);
+void saveScreenshotWhenIdle(MainWindow& window, const Path& path);
 
 } // namespace tensorscope

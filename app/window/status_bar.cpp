@@ -10,7 +10,7 @@ StatusBar::StatusBar(Activity& activity)
                                               })),
       m_resume(toolButton(tr("Resume"), {}, this, [this] {
           if (m_page)
-              m_page->resume();
+              m_page->session().resume();
       }))
 {
     m_facts->setAccessibleName(tr("Status"));
@@ -37,7 +37,7 @@ void StatusBar::setPage(Page* page)
 void StatusBar::refresh()
 {
     const Job* job = m_activity.foremost();
-    const bool isPaused = !job && m_page && m_page->isPaused();
+    const bool isPaused = !job && m_page && m_page->session().isPaused();
     m_facts->setText(m_page ? m_page->status() : QString());
     m_work->setText(job ? job->title() : isPaused ? tr("Stopped, so figures are partial") : QString());
     m_progress->setValue(job ? qRound(job->fraction() * 100) : 0);

@@ -1,56 +1,34 @@
 #pragma once
 
 #include "app/window/page.h"
-#include "views/common/list_view.h"
-#include "views/tensors/steps_pane.h"
+#include "model/loader/tensors/tensor_session.h"
+#include "views/common/tree_view.h"
 
 namespace tensorscope {
 
-/// Wires the panes of a set of tensors to its session and to one another.
 class TensorPage final : public Page {
     Q_OBJECT
 
 public:
-    /// `order` is that of the tree. `run` is null unless this is one of several saves.
-    TensorPage(Source source, TensorSetPtr set, std::vector<TensorId> order, std::shared_ptr<RunSession> run,
-               Activity& activity);
-    ~TensorPage() override;
+    explicit TensorPage(std::unique_ptr<TensorSession> session);
 
     QString status() const override { return m_status; }
     QString briefSize() const override { return m_briefSize; }
-    std::vector<File> files() const override { return tensors().info().files; }
+    std::vector<File> files() const override { return tensors().tensors()->info().files; }
     std::vector<std::pair<QString, std::string>> parts() const override;
-    QString selectedTitle() const override { return shown(m_cursor.tensor().label(), 60); }
-    void goTo(const Place& place) override;
-    void select(const std::string& name) override;
-    void exportSelection(bool asRepair) override;
-    void compareWith(const Source& other) override;
+    std::pair<QString, std::string> selectedPart() const override;
     void addMenuEntries(QMenu* menu, const std::string& name) override;
-    bool isPaused() const override { return m_session.isPaused(); }
-    void resume() override { m_session.resume(); }
-
-Q_SIGNALS:
-    /// With `other`, that save is to be compared with it.
-    void saveRequested(const tensorscope::Source& save, const tensorscope::Place& place,
-                       const tensorscope::Source* other);
+    void exportSelection(bool asRepair) override;
 
 private:
-    const TensorSet& tensors() const { return *m_session.tensors(); }
-    void applyFilter(const std::string& filter) override;
-    void selectTensor(TensorId id);
-    void listTensors();
-    void takeReport();
-    void plotSelection() override;
-    void addSteps();
+    TensorSession& tensors() const { return static_cast<TensorSession&>(session()); }
+    void applyFilter(const std::string& filter, View& view) const override;
+    Comparison comparisonWith(const View& address) const override;
+    void showFacts();
+    void showCount();
 
-    TensorSession m_session;
-    std::vector<TensorId> m_order;
-    std::shared_ptr<RunSession> m_run;
-    ListView* m_list;
-    StepsPane* m_steps = nullptr;
     TreeView* m_facts = new TreeView(tr("Tensor"));
-    std::optional<TensorId> m_current;
-    std::map<Path, TensorSelection> m_exports; ///< So that comparing with one of them compares like with like.
+    std::map<Path, TensorChanges> m_exports; ///< So that comparing with one of them compares like with like.
     QString m_status;
     QString m_briefSize;
 };

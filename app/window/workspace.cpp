@@ -2,230 +2,377 @@
 
 #include "app/window/record_page.h"
 #include "app/window/tensor_page.h"
+#include "app/window/view_hand_over.h"
 #include "model/formats/recognise.h"
 #include "model/items/tensor_tree.h"
+#include "model/loader/error_text.h"
+#include "model/loader/qt_text.h"
 
 #include <QScopedValueRollback>
 
-#include <list>
-
 namespace tensorscope {
-
-struct Workspace::Entry {
-    Root* root = nullptr;
-    Source source;
-    DecodeAs as;
-    std::shared_ptr<TreeNode> node;
-    Entry* parent = nullptr;
-    std::shared_ptr<RunSession> run;
-    std::unique_ptr<Page> page;
-    std::unique_ptr<ChangeWatcher> watcher;
-    QString change; ///< What has happened to its files since they were opened.
-
-    bool opens() const { return source.kind != Source::Kind::Folder && source.children.empty(); }
-};
-
-/// What was opened together.
-struct Workspace::Root {
-    QStringList paths;
-    std::list<Entry> entries; ///< Depth first.
-};
-
 namespace {
 
-const char* iconOf(Source::Kind kind)
+/// What opens the run of a save, with its log. Nothing for any other source.
+std::vector<Path> runPathsOf(const SourceEntry& entry)
 {
-    switch (kind) {
-    case Source::Kind::Records: return "records";
-    case Source::Kind::Log: return "log";
-    case Source::Kind::Tensors: return "checkpoint";
-    case Source::Kind::Run: return "run";
-    default: return "folder";
-    }
+    if (!entry.isSave())
+        return {};
+    const Source& run = entry.parent->source;
+    const bool liesUnderLog = run.log && run.paths.front().native().starts_with(run.log->paths.front().native() + '/');
+    return liesUnderLog ? run.log->paths : run.paths;
 }
 
-/// A source as the tree shows it: a run of one save is that save, and splits end with all of them together.
-Source asShown(Source source, const Source* parent)
+/// Those in which a new file would be a part of the source, or the next save of its run.
+std::vector<Path> watchedFolders(const SourceEntry& entry)
 {
-    if (parent && source.kind == Source::Kind::Run && source.paths == parent->paths)
-        source.name = "checkpoints";
-    if (source.kind == Source::Kind::Run && source.children.size() == 1 && !source.log)
-        return source.children.front();
-    if (source.kind == Source::Kind::Splits) {
-        Source all = source;
-        all.kind = Source::Kind::Records;
-        all.name = "all splits";
-        all.children.clear();
-        source.children.push_back(std::move(all));
+    if (entry.isSave())
+        return entry.parent->source.paths;
+    return entry.source.files.empty() ? std::vector<Path>() : entry.source.paths;
+}
+
+struct Loaded {
+    Opened opened;
+    TreeNode::List nodes;
+};
+
+Loaded loadSource(const Source& source, const ViewChoice& choice, const Memory::Reader& memory, Progress& progress)
+{
+    Loaded loaded{openForWindow(source, choice, memory, progress)};
+    if (std::optional<ShapedTensors>& tensors = loaded.opened.tensors) {
+        TensorTree tree = tensorTree(tensors->shaped->info());
+        tensors->order = std::move(tree.order);
+        loaded.nodes = std::move(tree.nodes);
     }
-    return source;
+    return loaded;
+}
+
+struct Resumed {
+    std::vector<Recognised> roots;
+    std::size_t current = 0;
+    std::vector<std::string> warnings;
+};
+
+Resumed recogniseOpenSources(const Memory::Reader& memory, const Progress& progress)
+{
+    Resumed resumed;
+    const OpenSources sources = memory.openSources(resumed.warnings);
+    for (std::size_t i = 0; i < sources.roots.size(); ++i) {
+        try {
+            resumed.roots.push_back(recogniseForWindow(sources.roots[i], {}, memory, progress));
+            if (i == sources.current)
+                resumed.current = resumed.roots.size() - 1;
+        } catch (const Error& error) {
+            resumed.warnings.push_back(fmt::format("Not opened again: {}", error.what()));
+        }
+    }
+    return resumed;
 }
 
 } // namespace
 
-Workspace::Workspace(TreeModel& tree, Activity& activity) : m_tree(tree), m_activity(activity) {}
-
-Workspace::~Workspace() = default;
-
-void Workspace::recogniseInto(const QStringList& paths, std::function<void(Source)> take)
+Workspace::Workspace(TreeModel& tree, Activity& activity, const std::optional<Path>& memoryFolder)
+    : m_activity(activity), m_memory(memoryFolder), m_sources(tree, activity)
 {
-    std::vector<std::string> arguments;
-    for (const QString& path : paths)
-        arguments.push_back(path.toStdString());
-    auto* job = new Job(m_activity, tr("Opening"));
-    job->setParent(this);
-    job->start([arguments](Job::Context& context) { return recognise(arguments, context.progress); },
-               [job, take = std::move(take)](Source source) {
-                   job->deleteLater();
-                   take(std::move(source));
-               });
+    connect(&m_memory, &Memory::failed, this, &Workspace::warned);
 }
 
-void Workspace::open(const QStringList& given, const Place& place, bool showsIt)
+Workspace::~Workspace()
 {
-    QStringList paths;
-    for (const QString& path : given)
-        paths << (path.contains("://") ? path : QFileInfo(path).absoluteFilePath());
-    recogniseInto(paths, [this, paths, place, showsIt](Source source) {
-        auto known = std::ranges::find(m_roots, paths, [](const auto& root) { return root->paths; });
-        Root& root = known != m_roots.end() ? **known : addRoot(paths, std::move(source), m_tree.rowCount());
-        Q_EMIT opened(paths);
-        if (!showsIt)
-            return;
-        Entry& first = firstToShow(root);
-        Place start = place;
-        // Who opens a whole run wants to know how it went.
-        if (first.parent && first.parent->run && place.view.isEmpty() && place.filter.empty())
-            start.view = "steps";
-        show(first, [start](Page& page) { page.goTo(start); });
+    if (m_hasChangedSources) // Of two windows, the one that is closed last is the one to come back.
+        rememberOpenSources();
+}
+
+/// For work that neither cancels other work nor is cancelled by it.
+template <typename Work, typename Done>
+void Workspace::startAside(Work work, Done done)
+{
+    auto* job = new Job(m_activity, tr("Opening"));
+    job->setParent(this);
+    connect(job, &Job::failed, &m_activity, &Activity::failed);
+    job->start(std::move(work), [job, done = std::move(done)](auto result) {
+        job->deleteLater();
+        done(std::move(result));
     });
 }
 
-Workspace::Root& Workspace::addRoot(const QStringList& paths, Source source, int row)
+void Workspace::open(const OpenRequest& request, bool showsIt)
 {
-    Root& root = **m_roots.insert(m_roots.begin() + row, std::make_unique<Root>(Root{paths}));
-    m_tree.insert({}, row, {addEntry(root, std::move(source), nullptr).node});
-    for (const Entry& entry : root.entries) {
-        if (!entry.opens() && (!entry.parent || root.entries.size() < 40))
-            Q_EMIT groupAdded(indexOf(entry));
+    const auto work = [request, memory = m_memory.reader()](Job::Context& job) {
+        return recogniseForWindow(request.paths, request.options, memory, job.progress);
+    };
+    startAside(work, [this, request, showsIt](const Recognised& recognised) {
+        Root* root = m_sources.rootOf(recognised.root);
+        std::size_t row = m_sources.roots().size();
+        if (root && recognised.named && !root->find(*recognised.named)) { // It has come since the rest was opened.
+            row = m_sources.rowOf(*root);
+            removeRoot(*root);
+            root = nullptr;
+        }
+        if (!root)
+            root = &addRoot(recognised.root, recognised.source, row);
+        Q_EMIT opened(withFullPaths({.paths = request.paths}).paths);
+        if (showsIt)
+            arrive(*root, recognised, request);
+        warn(recognised.warnings);
+    });
+}
+
+void Workspace::arrive(Root& root, const Recognised& recognised, const OpenRequest& request)
+{
+    SourceEntry* entry = &root.entries.front().firstToShow();
+    Arrival arrival{.isAskedFor = recognised.saved || !request.options.fields().empty() || !request.tab.empty() ||
+                                  !request.selected.empty()};
+    arrival.choice.given = recognised.saved;
+    if (SourceEntry* named = recognised.named ? root.find(*recognised.named) : nullptr)
+        entry = named;
+    else if (SourceEntry* last = recognised.lastSeen ? root.find(*recognised.lastSeen) : nullptr)
+        entry = last->isSave() ? &last->parent->firstToShow() : last;
+    if (entry->isSave()) {
+        // Who opens a whole run wants its newest save, and to know how it went.
+        arrival.choice.inheritedFrom = recognised.lastSeen;
+        if (request.options.values().where.empty())
+            arrival.choice.inherited = View{.place = {.tab = "steps"}};
     }
+    arrival.choice.change = [request, isSaved = recognised.saved.has_value()](View& view) {
+        if (!isSaved && !request.options.values().where.empty()) // Only a saved filter is narrowed.
+            view.setFilter({});
+        if (!isSaved)
+            view = request.options.over(view);
+        if (!request.tab.empty())
+            view.place.tab = request.tab;
+        if (!request.selected.empty())
+            view.place.selected = request.selected;
+    };
+    show(*entry, std::move(arrival));
+}
+
+void Workspace::resume()
+{
+    const auto work = [memory = m_memory.reader()](Job::Context& job) {
+        return recogniseOpenSources(memory, job.progress);
+    };
+    startAside(work, [this](const Resumed& resumed) {
+        for (const Recognised& recognised : resumed.roots) {
+            if (!m_sources.rootOf(recognised.root))
+                addRoot(recognised.root, recognised.source, m_sources.roots().size());
+        }
+        if (!resumed.roots.empty() && !m_current) {
+            const Recognised& current = resumed.roots[resumed.current];
+            Recognised exactly = current;
+            exactly.named = current.lastSeen;
+            arrive(*m_sources.rootOf(current.root), exactly, {});
+            warn(current.warnings);
+        }
+        warn(resumed.warnings);
+    });
+}
+
+Root& Workspace::addRoot(const std::vector<Path>& paths, Source source, std::size_t row)
+{
+    Root& root = m_sources.add(paths, std::move(source), row);
+    for (const SourceEntry& entry : root.entries) {
+        if (!entry.opens() && (!entry.parent || root.entries.size() < 40))
+            Q_EMIT groupAdded(m_sources.indexOf(entry));
+    }
+    rememberOpenSources();
     return root;
 }
 
-Workspace::Entry& Workspace::addEntry(Root& root, Source source, Entry* parent)
+void Workspace::removeRoot(const Root& root)
 {
-    Entry& entry = root.entries.emplace_back(Entry{
-        .root = &root, .source = asShown(std::move(source), parent ? &parent->source : nullptr), .parent = parent});
-    entry.node = TreeNode::make({.name = shown(entry.source.name),
-                                 .tip = shown(entry.source.paths.front().native()),
-                                 .icon = iconOf(entry.source.kind),
-                                 .target = &entry});
-    if (entry.source.kind == Source::Kind::Run)
-        entry.run = std::make_shared<RunSession>(entry.source, m_activity);
-    for (const Source& child : entry.source.children)
-        entry.node->children.push_back(addEntry(root, child, &entry).node);
-    return entry;
-}
-
-Workspace::Entry& Workspace::firstToShow(Root& root)
-{
-    const auto rank = [](const Entry& entry) {
-        const bool isNewest = entry.parent && entry.parent->run && entry.source.name == entry.parent->source.newest;
-        return !entry.opens()                                                                               ? 0
-               : entry.source.kind == Source::Kind::Log || (entry.parent && entry.parent->run && !isNewest) ? 1
-                                                                                                            : 2;
-    };
-    return *std::ranges::max_element(root.entries, {}, rank);
-}
-
-QModelIndex Workspace::indexOf(const Entry& entry) const
-{
-    const QModelIndex above = entry.parent ? indexOf(*entry.parent) : QModelIndex();
-    const TreeNode::List& siblings = m_tree.nodeAt(above).children;
-    return m_tree.index(static_cast<int>(std::ranges::find(siblings, entry.node) - siblings.begin()), 0, above);
-}
-
-Workspace::Entry* Workspace::entryAt(QModelIndex index) const
-{
-    for (; index.isValid(); index = index.parent()) {
-        if (Entry* const* entry = std::any_cast<Entry*>(&m_tree.nodeAt(index).target))
-            return *entry;
+    const bool holdsCurrent = m_current && m_current->root == &root;
+    if (holdsCurrent) {
+        m_openJob.cancel();
+        m_current = nullptr;
     }
-    return nullptr;
+    const QScopedValueRollback changing(m_isChangingTree, true); // The tree moves its current node meanwhile.
+    m_sources.remove(root);
+    rememberOpenSources();
+    Q_EMIT currentChanged();
 }
 
-bool Workspace::isCurrentStale() const
+void Workspace::close(const QModelIndex& index)
 {
-    return m_current && !m_current->change.isEmpty();
-}
-
-const Source* Workspace::sourceAt(const QModelIndex& index) const
-{
-    const Entry* entry = entryAt(index);
-    return entry && entry->opens() && entry->node.get() == &m_tree.nodeAt(index) ? &entry->source : nullptr;
+    const SourceEntry* entry = index.isValid() ? m_sources.entryAt(index) : m_current;
+    if (!entry)
+        return;
+    const std::size_t row = m_sources.rowOf(*entry->root);
+    removeRoot(*entry->root);
+    if (const auto& roots = m_sources.roots(); !m_current && !roots.empty())
+        show(roots[std::min(row, roots.size() - 1)]->entries.front().firstToShow(), {});
 }
 
 void Workspace::activate(const QModelIndex& index)
 {
-    Entry* entry = m_isRemoving ? nullptr : entryAt(index);
-    if (!entry || !entry->opens())
+    SourceEntry* clicked = m_isChangingTree ? nullptr : m_sources.entryAt(index);
+    if (!clicked)
         return;
-    const auto* part = std::any_cast<NamedPart>(&m_tree.nodeAt(index).target);
-    // Going from save to save keeps the tensor and the view.
-    const bool isNextSave = m_currentPage && entry != m_current && entry->parent && entry->parent->run &&
-                            entry->parent == m_current->parent;
-    const Place place = isNextSave ? m_currentPage->place() : Place();
-    show(*entry, [place, isNextSave, name = part ? part->name : ""](Page& page) {
-        const auto parts = isNextSave ? page.parts() : decltype(page.parts())();
-        if (std::ranges::any_of(parts, [&place](const auto& each) { return each.second == place.name; }))
-            page.goTo(place);
-        if (!name.empty())
-            page.select(name);
+    // A group stands for the source in it that is being looked at, or else for its first.
+    const bool staysInGroup = m_current && m_current->isWithin(*clicked) && !clicked->opens();
+    SourceEntry& entry = staysInGroup ? *m_current : clicked->firstToShow();
+    Arrival arrival;
+    if (const Page* page = currentPage(); page && &entry != m_current && entry.parent == m_current->parent) {
+        if (entry.isSave())
+            arrival.choice = handOverToSave(page->view());
+        else if (entry.isSplit())
+            arrival.choice =
+                handOverToSplit(page->view(), entry.page ? entry.page->parts() : decltype(page->parts())());
+    }
+    const std::string part = m_sources.partAt(index);
+    const bool showsSteps = clicked->run != nullptr;
+    arrival.choice.change = [handOver = arrival.choice.change, part, showsSteps](View& view) {
+        if (handOver)
+            handOver(view);
+        if (!part.empty() && part != view.place.selected) {
+            view.place.selected = part;
+            view.place.measure.clear();
+        }
+        if (showsSteps)
+            view.place.tab = "steps";
+    };
+    show(entry, std::move(arrival));
+}
+
+void Workspace::showView(const View& view, bool seeksBadValue)
+{
+    SourceEntry* entry = m_current ? m_current->root->find(view) : nullptr;
+    if (!entry)
+        entry = m_sources.find(view);
+    if (entry)
+        show(*entry, {.choice = {.given = view}, .isAskedFor = true, .seeksBadValue = seeksBadValue});
+}
+
+void Workspace::retryAs(const DecodeAs& as)
+{
+    if (m_current)
+        show(*m_current, {.choice = {.change = [as](View& view) { view.as = as; }}, .isAskedFor = true});
+}
+
+void Workspace::reloadCurrent(bool goesToEnd)
+{
+    if (!m_current)
+        return;
+    const auto work = [paths = m_current->root->paths](Job::Context& job) {
+        return recognise({paths.begin(), paths.end()}, job.progress);
+    };
+    startAside(work, [this, paths = m_current->root->paths, goesToEnd](Source source) {
+        if (!m_current || m_current->root->paths != paths)
+            return;
+        const View address = View::of(m_current->source);
+        const bool wasSave = m_current->isSave();
+        std::optional<View> view;
+        if (const Page* page = currentPage())
+            view = page->view();
+        if (view && goesToEnd && !wasSave && std::holds_alternative<IndexedRecordsPtr>(currentPage()->session().data()))
+            view->place.record = lastRecord;
+
+        const std::size_t row = m_sources.rowOf(*m_current->root);
+        removeRoot(*m_current->root);
+        Root& root = addRoot(paths, std::move(source), row);
+        SourceEntry* entry = root.find(address);
+        if (!entry)
+            entry = &root.entries.front().firstToShow();
+        else if (goesToEnd && entry->isSave())
+            entry = &entry->parent->firstToShow();
+        show(*entry, {.choice = {.given = view}});
     });
 }
 
-void Workspace::show(Entry& entry, Then then)
+void Workspace::compareWithPaths(const std::vector<Path>& paths)
+{
+    const auto work = [paths](Job::Context& job) {
+        return View::of(withFullPaths(viewOfPaths(paths, job.progress)).findSource(job.progress));
+    };
+    startAside(work, [page = QPointer(currentPage())](const View& address) {
+        if (page)
+            page->compareWith(address);
+    });
+}
+
+void Workspace::show(SourceEntry& entry, Arrival arrival)
 {
     m_openJob.cancel();
+    ViewChoice& choice = arrival.choice;
+    choice.change = [change = choice.change, address = View::of(entry.source), run = runPathsOf(entry)](View& view) {
+        if (change)
+            change(view);
+        copyParts(address, {ViewPart::Address}, view);
+        view.place.run = run;
+    };
+    if (!entry.page) {
+        load(entry, arrival);
+        return makeCurrent(&entry);
+    }
+    makeCurrent(&entry);
+    View view = choice.given.value_or(entry.page->view());
+    choice.change(view);
+    view = withFullPaths(view);
+    if (changedParts(entry.page->view(), view).meets(ViewState::fixedParts)) {
+        arrival.choice = {.given = view};
+        return load(entry, arrival);
+    }
+    entry.page->session().state().set(view);
+    if (arrival.seeksBadValue)
+        entry.page->session().cursor().seek(TensorCursor::Landmark::NextNonFinite);
+}
+
+/// A page that the entry has stays until there is another, and for good if there cannot be.
+void Workspace::load(SourceEntry& entry, const Arrival& arrival)
+{
     m_openJob.disconnect(this);
-    m_opening = &entry;
-    const auto finish = [this, &entry, then = std::move(then)] {
-        makeCurrent(entry);
-        if (then)
-            then(*entry.page);
-    };
-    if (entry.page)
-        return finish();
     connect(&m_openJob, &Job::failed, this, [this, &entry](const QString& message) {
-        Q_EMIT failedToOpen(message, entry.source.needsType || !entry.as.type.empty());
+        Q_EMIT failedToOpen(message, entry.source.needsType && !entry.page);
     });
-    const auto work = [source = entry.source, as = entry.as](Job::Context& job) {
-        const DataSet data = source.open(as, job.progress);
-        const auto* tensors = std::get_if<TensorSetPtr>(&data);
-        return std::pair(data, tensors ? tensorTree((*tensors)->info()) : TensorTree());
+    connect(&m_openJob, &Job::stoppedByUser, this, &Workspace::currentChanged);
+    const auto work = [source = entry.source, choice = arrival.choice, memory = m_memory.reader()](Job::Context& job) {
+        return loadSource(source, choice, memory, job.progress);
     };
-    m_openJob.start(work, [this, &entry, finish](std::pair<DataSet, TensorTree> loaded) {
-        m_activity.addInputs(std::visit([](const auto& set) { return set->info().inputs(); }, loaded.first));
-        if (const auto* records = std::get_if<RecordSetPtr>(&loaded.first))
-            addPage(entry, new RecordPage(entry.source, entry.as, *records, m_activity));
-        else
-            addPage(entry,
-                    new TensorPage(entry.source, std::get<TensorSetPtr>(loaded.first), std::move(loaded.second.order),
-                                   entry.parent ? entry.parent->run : nullptr, m_activity));
-        m_tree.append(indexOf(entry), std::move(loaded.second.nodes));
-        finish();
+    m_openJob.start(work, [this, &entry, arrival](Loaded loaded) {
+        const std::vector<std::string> warnings = loaded.opened.warnings;
+        const std::vector<std::string> dropped = loaded.opened.dropped;
+        addPage(entry, std::move(loaded.opened), arrival);
+        m_sources.addParts(entry, std::move(loaded.nodes));
+        Q_EMIT currentChanged();
+        warn(warnings);
+        tellDropped(dropped, arrival.isAskedFor);
     });
 }
 
-void Workspace::addPage(Entry& entry, Page* page)
+void Workspace::addPage(SourceEntry& entry, Opened opened, const Arrival& arrival)
 {
-    entry.page.reset(page);
-    std::vector<Path> folders;
-    for (const Entry* each : {&entry, entry.parent && entry.parent->run ? entry.parent : &entry}) {
-        if (each->source.kind == Source::Kind::Run || !each->source.files.empty())
-            std::ranges::copy(each->source.paths, std::back_inserter(folders));
+    m_activity.addInputs(std::visit([](const auto& set) { return set->info().inputs(); }, opened.data));
+    {
+        const QScopedValueRollback changing(m_isChangingTree, true);
+        m_sources.removeParts(entry);
     }
-    entry.watcher = std::make_unique<ChangeWatcher>(page->files(), folders);
+    if (opened.tensors) {
+        const std::shared_ptr<RunSession> run = entry.isSave() ? entry.parent->run : nullptr;
+        entry.page = std::make_unique<TensorPage>(
+            std::make_unique<TensorSession>(entry.source, std::move(*opened.tensors), opened.view, run, m_activity));
+    } else {
+        entry.page = std::make_unique<RecordPage>(std::make_unique<RecordSession>(
+            entry.source, std::get<IndexedRecordsPtr>(opened.data), opened.view, m_activity));
+    }
+    Page& page = *entry.page;
+    const View before = opened.remembered.value_or(View::of(entry.source));
+    if (page.view() != before)
+        m_memory.noteView(before, page.view());
+    if (!arrival.isAskedFor && !arrival.choice.given)
+        page.markFilterAsRemembered();
+    if (arrival.seeksBadValue)
+        page.session().cursor().seek(TensorCursor::Landmark::NextNonFinite);
+    connectPage(entry, arrival.isAskedFor);
+    m_sources.showSize(entry);
+    Q_EMIT pageAdded(&page);
+}
+
+void Workspace::connectPage(SourceEntry& entry, bool isAskedFor)
+{
+    Page* page = entry.page.get();
+    Session& session = page->session();
+    entry.change.clear();
+    entry.watcher = std::make_unique<ChangeWatcher>(page->files(), watchedFolders(entry));
     connect(entry.watcher.get(), &ChangeWatcher::changed, this, [this, &entry](const QString& what) {
         entry.change = what;
         if (&entry == m_current)
@@ -233,149 +380,58 @@ void Workspace::addPage(Entry& entry, Page* page)
     });
     connect(page, &Page::partsAdded, this, [this, &entry](const TreeNode::List& nodes) {
         const bool areFirst = entry.node->children.empty();
-        m_tree.append(indexOf(entry), nodes);
+        m_sources.addParts(entry, nodes);
         if (areFirst && &entry == m_current)
-            Q_EMIT groupAdded(indexOf(entry));
+            Q_EMIT groupAdded(m_sources.indexOf(entry));
     });
-    connect(page, &Page::statusChanged, this,
-            [this, &entry] { m_tree.setValue(*entry.node, entry.page->briefSize()); });
-    connect(page, &Page::reopenRequested, this, &Workspace::reopenAs, Qt::QueuedConnection);
-    if (const auto* tensors = qobject_cast<TensorPage*>(page)) {
-        connect(tensors, &TensorPage::saveRequested, this,
-                [this, &entry](const Source& save, const Place& place, const Source* other) {
-                    const auto isThatSave = [&](const Entry& each) {
-                        return each.parent == entry.parent && each.source.paths == save.paths;
-                    };
-                    show(*std::ranges::find_if(entry.root->entries, isThatSave),
-                         [place, b = other ? std::optional(*other) : std::nullopt](Page& shown) {
-                             b ? shown.compareWith(*b) : shown.goTo(place);
-                         });
-                });
-    }
-    m_tree.setValue(*entry.node, page->briefSize());
-    Q_EMIT pageAdded(page);
+    connect(&session, &Session::progressed, page, [this, &entry] { m_sources.showSize(entry); });
+    connect(&session, &Session::misfitsDropped, page, [this, isAskedFor](const std::vector<std::string>& descriptions) {
+        tellDropped(descriptions, isAskedFor);
+    });
+    connect(&session.state(), &ViewState::changed, page, [this, page, noted = page->view()]() mutable {
+        m_memory.noteView(noted, page->view());
+        noted = page->view();
+    });
+    connect(&session.state(), &ViewState::reopenRequested, page, [this](const View& view) { showView(view); });
+    connect(page, &Page::viewRequested, this, &Workspace::showView);
 }
 
-void Workspace::makeCurrent(Entry& entry)
+void Workspace::makeCurrent(SourceEntry* entry)
 {
-    const Entry* before = std::exchange(m_current, &entry);
-    if (before == &entry)
+    if (entry == m_current && entry->page)
         return;
-    if (before && entry.parent && entry.parent == before->parent && entry.parent->source.kind == Source::Kind::Splits)
-        before->page->shareWith(*entry.page);
-    m_currentPage = entry.page.get();
+    m_current = entry;
+    m_memory.noteSeen(entry->root->paths, View::of(entry->source));
+    rememberOpenSources();
     Q_EMIT currentChanged();
-    Q_EMIT nodeShown(indexOf(entry));
-    if (!entry.change.isEmpty())
-        Q_EMIT changedOnDisk(entry.change);
+    if (!entry->change.isEmpty())
+        Q_EMIT changedOnDisk(entry->change);
 }
 
-void Workspace::showPage(const Page* page)
+void Workspace::tellDropped(const std::vector<std::string>& descriptions, bool isAskedFor)
 {
-    for (const auto& root : m_roots) {
-        if (const auto found =
-                std::ranges::find(root->entries, page, [](const Entry& entry) { return entry.page.get(); });
-            found != root->entries.end())
-            show(*found);
+    for (const std::string& description : descriptions) {
+        const QString message = tr("Dropped from the view, as it does not fit the data: %1").arg(shown(description));
+        if (isAskedFor)
+            Q_EMIT m_activity.failed(message);
+        else
+            Q_EMIT warned(message);
     }
 }
 
-int Workspace::removeRoot(const Root& root)
+void Workspace::warn(const std::vector<std::string>& warnings)
 {
-    const auto found = std::ranges::find(m_roots, &root, &std::unique_ptr<Root>::get);
-    const auto row = static_cast<int>(found - m_roots.begin());
-    const std::unique_ptr<Root> removed = std::move(*found);
-    m_roots.erase(found);
-    m_openJob.cancel();
-    m_current = m_opening = nullptr;
-    m_currentPage = nullptr;
-    const QScopedValueRollback removing(m_isRemoving, true); // The tree moves its current node meanwhile.
-    m_tree.remove(m_tree.index(row, 0));
-    return row;
+    for (const std::string& warning : warnings)
+        Q_EMIT warned(shown(warning));
 }
 
-void Workspace::close(const QModelIndex& index)
+void Workspace::rememberOpenSources()
 {
-    const Entry* entry = index.isValid() ? entryAt(index) : m_opening;
-    if (!entry)
-        return;
-    const QPointer<Page> before = m_currentPage;
-    const int row = removeRoot(*entry->root);
-    Q_EMIT currentChanged();
-    if (before)
-        showPage(before);
-    else if (!m_roots.empty())
-        show(firstToShow(*m_roots[std::min<std::size_t>(row, m_roots.size() - 1)]));
-}
-
-void Workspace::reopenAs(const DecodeAs& as)
-{
-    if (!m_opening)
-        return;
-    Entry& entry = *m_opening;
-    m_current = nullptr;
-    entry.as = as;
-    entry.page.reset();
-    const QScopedValueRollback removing(m_isRemoving, true);
-    while (!entry.node->children.empty())
-        m_tree.remove(m_tree.index(static_cast<int>(entry.node->children.size()) - 1, 0, indexOf(entry)));
-    Q_EMIT currentChanged();
-    show(entry);
-}
-
-void Workspace::reloadCurrent(bool goesToEnd)
-{
-    if (!m_current)
-        return;
-    recogniseInto(m_current->root->paths, [this, page = m_currentPage, goesToEnd](Source source) {
-        if (!page || page != m_currentPage)
-            return;
-        const Source before = m_current->source;
-        const DecodeAs as = m_current->as;
-        const QStringList paths = m_current->root->paths;
-        const bool followsRun = goesToEnd && m_current->parent && m_current->parent->run;
-        const std::function<void(Page&)> handOver = page->handOver();
-        Place place = page->place();
-        place.record = goesToEnd ? RecordRange::noEnd : place.record;
-
-        Root& root = addRoot(paths, std::move(source), removeRoot(*m_current->root));
-        const auto same = std::ranges::find_if(root.entries, [&](const Entry& each) {
-            return each.opens() && each.source.paths == before.paths && each.source.name == before.name;
-        });
-        Entry& entry = same == root.entries.end() || followsRun ? firstToShow(root) : *same;
-        entry.as = as;
-        show(entry, [place, handOver](Page& reloaded) {
-            handOver(reloaded);
-            reloaded.goTo(place);
-        });
-    });
-}
-
-std::vector<std::pair<QString, Source>> Workspace::comparableSources() const
-{
-    std::vector<std::pair<QString, Source>> all;
-    const auto holdsTensors = [](const Entry& entry) { return entry.source.kind == Source::Kind::Tensors; };
-    for (const auto& root : m_roots) {
-        for (const Entry& entry : root->entries) {
-            if (m_current && &entry != m_current && entry.opens() && holdsTensors(entry) == holdsTensors(*m_current))
-                all.emplace_back((entry.parent ? entry.parent->node->name + " / " : QString()) + entry.node->name,
-                                 entry.source);
-        }
-    }
-    return all;
-}
-
-void Workspace::compareWithPaths(const QStringList& paths)
-{
-    recogniseInto(paths, [this, page = m_currentPage](const Source& source) {
-        try {
-            if (page)
-                page->compareWith(chooseOne(source, {}));
-        } catch (const Error& error) {
-            Q_EMIT m_activity.failed(
-                tr("Open that first, then choose a part of it to compare with. %1").arg(shown(error.what())));
-        }
-    });
+    OpenSources sources{.current = m_current ? m_sources.rowOf(*m_current->root) : 0};
+    for (const auto& root : m_sources.roots())
+        sources.roots.push_back(root->paths);
+    m_memory.noteOpenSources(std::move(sources));
+    m_hasChangedSources = true;
 }
 
 } // namespace tensorscope

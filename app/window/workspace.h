@@ -1,75 +1,87 @@
 #pragma once
 
-#include "app/window/page.h"
-#include "model/loader/change_watcher.h"
-#include "model/loader/run_session.h"
+#include "app/window/source_tree.h"
+#include "model/loader/opening.h"
 
 namespace tensorscope {
 
-/// Everything that is open: the tree of sources, and a page for each source that has been looked at.
+/// What to open, as the command line can say it.
+struct OpenRequest {
+    std::vector<Path> paths;
+    GivenOptions options;
+    std::string tab;
+    std::string selected;
+};
+
+/// Opens sources, keeps one of them current, and remembers their views.
 class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    Workspace(TreeModel& tree, Activity& activity);
+    /// Without a folder for it, nothing is remembered or recalled.
+    Workspace(TreeModel& tree, Activity& activity, const std::optional<Path>& memoryFolder);
     ~Workspace() override;
 
+    const SourceTree& sources() const { return m_sources; }
+    /// The source that was last asked for. It has no page while it is opening, or if that has failed.
+    const SourceEntry* current() const { return m_current; }
+    Page* currentPage() const { return m_current ? m_current->page.get() : nullptr; }
+    bool isOpening() const { return m_openJob.isRunning(); }
+
     /// Adds what the paths are to the tree, and shows it.
-    void open(const QStringList& paths, const Place& place = {}, bool showsIt = true);
+    void open(const OpenRequest& request, bool showsIt = true);
+    /// Opens what was open when a window was last used.
+    void resume();
     /// Shows the source, column or tensor of a node.
     void activate(const QModelIndex& index);
-    void showPage(const Page* page);
-    /// Closes all that was opened together with a node, or with the current page.
-    void close(const QModelIndex& index = {});
+    /// Shows an open source with this view.
+    void showView(const View& view, bool seeksBadValue = false);
+    /// For a current source that has not opened.
+    void retryAs(const DecodeAs& as);
     /// With `goesToEnd`, it shows the last record or the newest save.
     void reloadCurrent(bool goesToEnd = false);
-    /// Opens the source that was last asked for again, decoded in another way.
-    void reopenAs(const DecodeAs& as);
-
-    /// Null while nothing is shown.
-    Page* currentPage() const { return m_currentPage; }
-    /// Whether its files have changed since they were opened.
-    bool isCurrentStale() const;
-    /// The source of a node, if it is one that opens.
-    const Source* sourceAt(const QModelIndex& index) const;
-    /// The sources that the current page could be compared with, by their titles.
-    std::vector<std::pair<QString, Source>> comparableSources() const;
-    void compareWithPaths(const QStringList& paths);
+    /// Closes all that was opened together with a node, or with the current source.
+    void close(const QModelIndex& index = {});
+    void compareWithPaths(const std::vector<Path>& paths);
 
 Q_SIGNALS:
-    void opened(const QStringList& paths);
+    void opened(const std::vector<tensorscope::Path>& paths);
     void pageAdded(tensorscope::Page* page);
+    /// Also when the current source gets or changes its page.
     void currentChanged();
-    /// The tree should show this node as the current one.
-    void nodeShown(const QModelIndex& index);
-    void changedOnDisk(const QString& what);
+    /// The tree should unfold this node.
     void groupAdded(const QModelIndex& index);
+    void changedOnDisk(const QString& what);
+    void warned(const QString& message);
     void failedToOpen(const QString& message, bool mayBeMessage);
 
 private:
-    struct Entry;
-    struct Root;
-    using Then = std::function<void(Page&)>;
+    struct Arrival {
+        ViewChoice choice;
+        bool isAskedFor = false; ///< A misfit is then a failure, and not just news.
+        bool seeksBadValue = false;
+    };
 
-    Entry& addEntry(Root& root, Source source, Entry* parent);
-    void recogniseInto(const QStringList& paths, std::function<void(Source)> take);
-    Root& addRoot(const QStringList& paths, Source source, int row);
-    /// Returns the row that it had.
-    int removeRoot(const Root& root);
-    static Entry& firstToShow(Root& root);
-    void show(Entry& entry, Then then = {});
-    void addPage(Entry& entry, Page* page);
-    void makeCurrent(Entry& entry);
-    QModelIndex indexOf(const Entry& entry) const;
-    Entry* entryAt(QModelIndex index) const;
+    template <typename Work, typename Done>
+    void startAside(Work work, Done done);
+    Root& addRoot(const std::vector<Path>& paths, Source source, std::size_t row);
+    void removeRoot(const Root& root);
+    void arrive(Root& root, const Recognised& recognised, const OpenRequest& request);
+    void show(SourceEntry& entry, Arrival arrival);
+    void load(SourceEntry& entry, const Arrival& arrival);
+    void addPage(SourceEntry& entry, Opened opened, const Arrival& arrival);
+    void connectPage(SourceEntry& entry, bool isAskedFor);
+    void makeCurrent(SourceEntry* entry);
+    void tellDropped(const std::vector<std::string>& descriptions, bool isAskedFor);
+    void warn(const std::vector<std::string>& warnings);
+    void rememberOpenSources();
 
-    TreeModel& m_tree;
     Activity& m_activity;
-    std::vector<std::unique_ptr<Root>> m_roots;
-    Entry* m_current = nullptr;
-    Entry* m_opening = nullptr; ///< The last that was asked for, whether or not it opened.
-    bool m_isRemoving = false;
-    QPointer<Page> m_currentPage;
+    Memory m_memory;
+    SourceTree m_sources;
+    SourceEntry* m_current = nullptr;
+    bool m_isChangingTree = false;
+    bool m_hasChangedSources = false;
     Job m_openJob{m_activity, tr("Opening")};
 };
 

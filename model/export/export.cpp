@@ -26,11 +26,6 @@ void requireFit(const ExportOptions& options, bool areRecords)
         throw Error("The output needs a name.");
 }
 
-Output::Existing existingFor(bool replaces)
-{
-    return replaces ? Output::Existing::Replace : Output::Existing::Refuse;
-}
-
 void writeRecords(const RecordSet& records, ExportJob& job)
 {
     switch (job.options.format) {
@@ -66,7 +61,7 @@ ExportReport runJob(std::vector<Path> inputs, const ExportOptions& options, Prog
                     const std::function<void(ExportJob&)>& write)
 {
     std::ranges::copy(options.otherInputs, std::back_inserter(inputs));
-    Output output(inputs, existingFor(options.replaces));
+    Output output(inputs, options.replaces ? Output::Existing::Replace : Output::Existing::Refuse);
     output.refuseInput(options.output);
     if (!traitsOf(options.format).suffix.empty() && options.shards == 0)
         output.checkTarget(options.output);
@@ -118,15 +113,6 @@ ExportReport exportTensors(const TensorSetPtr& tensors, const ExportOptions& opt
         progress.begin(bytes);
         writeTensors(*deriveTensors(tensors, std::move(intact)), job);
     });
-}
-
-void saveBytes(const Path& target, std::string_view bytes, const std::vector<Path>& inputs, bool replaces)
-{
-    Output output(inputs, existingFor(replaces));
-    FileSink sink = output.create(target);
-    sink.write(bytes);
-    sink.close();
-    output.commit();
 }
 
 } // namespace tensorscope

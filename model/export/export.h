@@ -11,7 +11,4 @@ namespace tensorscope {
 ExportReport exportRecords(const RecordSet& records, const ExportOptions& options, Progress& progress);
 ExportReport exportTensors(const TensorSetPtr& tensors, const ExportOptions& options, Progress& progress);
 
-/// Writes bytes that are already in memory, with the same care.
-void saveBytes(const Path& target, std::string_view bytes, const std::vector<Path>& inputs, bool replaces);
-
 } // namespace tensorscope

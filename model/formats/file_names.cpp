@@ -15,7 +15,7 @@ bool isCompanionFile(const Path& path)
 {
     static const RE2 pattern(
         R"((?i)^\.|^_[a-z_]*(\d*|[-\w]{20,})$|^(readme|license|checkpoint$)|\.tempstate\d+$|)"
-        R"(\.(crc|md5|sha\d*|jsonl?|txt|md|pbtxt|pb|meta|ya?ml|[ct]sv|log|py|sh|lock|lockfile|png|jpg|html|dvc)$)",
+        R"(\.(crc|md5|sha\d*|jsonl?|txt|md|pbtxt|pb|meta|ya?ml|[ct]sv|log|py|sh|lock|lockfile|png|jpg|html|dvc|tsview)$)",
         RE2::Latin1);
     return RE2::PartialMatch(path.filename().native(), pattern) || isSideFile(path);
 }

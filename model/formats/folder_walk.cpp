@@ -68,10 +68,32 @@ public:
             return std::nullopt;
         Source source = found.things.size() == 1 ? found.things.front() : groupOf(folder, std::move(found.things));
         std::ranges::copy(m_warnings, std::back_inserter(source.warnings));
+        if (source.kind == Source::Kind::Run && !source.log)
+            source.log = logBeside(fullPath(source.paths.front()));
         return source;
     }
 
 private:
+    /// Only names say that two folders are parts of one run, rather than two runs.
+    std::shared_ptr<const Source> logBeside(const Path& folder)
+    {
+        static const RE2 ofSaves("(?i)(ckpts?|checkpoints?|saves|weights|(tf|training)_(ckpts|checkpoints))");
+        static const RE2 ofLogs("(?i)(logs?|logdir|tb|tb_logs|tensorboard|summaries|events)");
+        if (!RE2::FullMatch(folder.filename().native(), ofSaves))
+            return nullptr;
+        try {
+            for (const Path& sibling : m_survey.list(folder.parent_path()).folders) {
+                if (!RE2::FullMatch(sibling.filename().native(), ofLogs))
+                    continue;
+                if (const std::vector<Path> files = walk(sibling, 1).eventFiles; !files.empty())
+                    return std::make_shared<const Source>(eventSource({sibling}, files));
+            }
+        } catch (const Error&) {
+            return nullptr; // Nobody asked for these folders.
+        }
+        return nullptr;
+    }
+
     static Source groupOf(const Path& folder, std::vector<Source> things)
     {
         for (Source& thing : things) {

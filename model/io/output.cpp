@@ -203,4 +203,13 @@ void Output::commit()
     m_retired.clear();
 }
 
+void saveBytes(const Path& target, std::string_view bytes, const std::vector<Path>& inputs, bool replaces)
+{
+    Output output(inputs, replaces ? Output::Existing::Replace : Output::Existing::Refuse);
+    FileSink sink = output.create(target);
+    sink.write(bytes);
+    sink.close();
+    output.commit();
+}
+
 } // namespace tensorscope

@@ -62,4 +62,7 @@ private:
     Move m_newFolder;
 };
 
+/// Writes bytes that are already in memory, with the same care.
+void saveBytes(const Path& target, std::string_view bytes, const std::vector<Path>& inputs, bool replaces);
+
 } // namespace tensorscope

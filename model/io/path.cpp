@@ -3,6 +3,8 @@
 #include "model/io/store.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace tensorscope {
 namespace {
@@ -75,6 +77,31 @@ Path fullPath(const Path& path)
 std::string displayName(const Path& path)
 {
     return fullPath(path).filename().string();
+}
+
+std::vector<std::string> distinctEnds(const std::vector<Path>& paths, std::size_t least)
+{
+    const auto endOf = [](const Path& path, std::size_t count) {
+        const Path relative = path.relative_path();
+        Path end;
+        for (auto step = relative.end(); step != relative.begin() && count > 0; --count)
+            end = end.empty() ? *--step : *--step / end;
+        return end.native();
+    };
+    std::vector<std::string> ends(paths.size());
+    for (std::size_t count = least; std::ranges::count(ends, "") > 0; ++count) {
+        std::map<std::string, std::set<Path>> owners;
+        for (const Path& path : paths)
+            owners[endOf(path, count)].insert(path);
+        for (std::size_t i = 0; i < paths.size(); ++i) {
+            const std::string end = endOf(paths[i], count);
+            if (ends[i].empty() && end == endOf(paths[i], count + 1))
+                ends[i] = end.empty() ? "/" : end;
+            else if (ends[i].empty() && owners[end].size() == 1)
+                ends[i] = end;
+        }
+    }
+    return ends;
 }
 
 } // namespace tensorscope

@@ -18,6 +18,8 @@ Path withSuffix(Path path, std::string_view suffix);
 Path folderOf(const Path& path);
 /// From the root, without ".", ".." or a last slash. Links stay as they are, unless a ".." leads out of one.
 Path fullPath(const Path& path);
+/// For each path, as many of its last components as tell it from the others, and at least `least`.
+std::vector<std::string> distinctEnds(const std::vector<Path>& paths, std::size_t least = 1);
 /// The real name of a file or folder, also where the path ends in "." or "/".
 std::string displayName(const Path& path);
 

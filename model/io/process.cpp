@@ -66,8 +66,15 @@ Path userFolder(const char* variable, const Path& inHome)
     const char* const named = std::getenv(variable);
     if (named && Path(named).is_absolute())
         return Path(named) / "tensorscope";
+    return withHomeExpanded("~") / inHome / "tensorscope";
+}
+
+Path withHomeExpanded(const std::string& path)
+{
+    if (path != "~" && !path.starts_with("~/"))
+        return path;
     const char* const home = std::getenv("HOME");
-    return Path(home && *home ? home : "/") / inHome / "tensorscope";
+    return (home && *home ? home : "/") + path.substr(1);
 }
 
 Path programFolder()

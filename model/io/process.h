@@ -19,6 +19,8 @@ void cancelOnInterrupt(Progress& progress);
 
 /// Our folder under the one that an XDG variable names, or else under `inHome`. It may not exist yet.
 Path userFolder(const char* variable, const Path& inHome);
+/// With a leading "~" made the home folder, as a shell would.
+Path withHomeExpanded(const std::string& path);
 /// The folder of the running program.
 Path programFolder();
 

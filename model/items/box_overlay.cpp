@@ -4,6 +4,7 @@
 #include "model/loader/qt_text.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -17,6 +18,15 @@ QColor colourOfClass(const BoundingBox& box)
     static const std::array colours = {QColor(0xe69f00), QColor(0x56b4e9), QColor(0x009e73), QColor(0xf0e442),
                                        QColor(0xcc79a7), QColor(0xd55e00), QColor(0x0072b2)};
     return colours.at((box.label ? static_cast<std::uint64_t>(*box.label) : hash64(box.text)) % colours.size());
+}
+
+/// The colours of such a picture mean something, and masks would paint over them.
+bool isAnnotation(const std::string& column)
+{
+    static const QRegularExpression words(
+        "(^|[^a-z])(masks?|seg|segmentation|semantic|panoptic|instances?|class|labels?|annotations?|depth)($|[^a-z])",
+        QRegularExpression::CaseInsensitiveOption);
+    return words.match(qs(column)).hasMatch();
 }
 
 void drawMask(QPainter& painter, std::string_view bytes, QColor colour)
@@ -56,12 +66,12 @@ void drawBox(QPainter& painter, const BoundingBox& box, QSizeF unit, qreal scale
 
 } // namespace
 
-void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints,
-               qreal scale)
+void drawBoxes(Picture& picture, const std::string& column, const BoxColumns& columns, const CellLookup& cellOf,
+               const ColumnHints& hints, qreal scale)
 {
     constexpr std::size_t mostBoxes = 1000;
     std::vector<BoundingBox> boxes = readBoxes(columns, cellOf, hints).boxes;
-    if (boxes.empty() || picture.image.isNull())
+    if (boxes.empty() || picture.image.isNull() || column == columns.masks)
         return;
     boxes.resize(std::min(boxes.size(), mostBoxes));
     picture.image.convertTo(QImage::Format_ARGB32_Premultiplied);
@@ -69,7 +79,7 @@ void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& ce
     QFont font = painter.font();
     font.setPixelSize(qRound(11 * scale));
     painter.setFont(font);
-    const std::optional<Array> masks = cellOf(columns.masks);
+    const std::optional<Array> masks = isAnnotation(column) ? std::nullopt : cellOf(columns.masks);
     for (std::size_t i = 0; masks && masks->dtype() == DType::String && i < std::min(boxes.size(), masks->values.size);
          ++i)
         drawMask(painter, masks->values.strings()[i], colourOfClass(boxes[i]));

@@ -5,8 +5,8 @@
 
 namespace tensorscope {
 
-/// Draws masks, boxes and class names over a picture.
-void drawBoxes(Picture& picture, const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints,
-               qreal scale);
+/// Draws masks, boxes and class names over a picture from `column`.
+void drawBoxes(Picture& picture, const std::string& column, const BoxColumns& columns, const CellLookup& cellOf,
+               const ColumnHints& hints, qreal scale);
 
 } // namespace tensorscope

@@ -60,6 +60,15 @@ QString itemText(Values values, std::size_t index, const IdNames* labels)
     return name ? shown(*name, 60) + " (" + qs(number.view()) + ")" : qs(number.view());
 }
 
+bool canFilterBy(Values values)
+{
+    if (values.size == 0 || values.size > 5)
+        return false;
+    if (values.dtype == DType::String)
+        return std::ranges::all_of(values.strings(), [](std::string_view string) { return string.size() <= 200; });
+    return isInteger(values.dtype) || isFloat(values.dtype);
+}
+
 CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumbnail)
 {
     const Array cell = withHint(stored, hint);

@@ -24,7 +24,7 @@ GalleryModel::GalleryModel(RecordSession& session, qreal pixelRatio, QObject* pa
         }
         repaint();
     });
-    followRows(m_window, session);
+    followRows(m_window, session.rows());
     connect(&session, &RecordSession::appearanceChanged, this, &GalleryModel::resetPreviews);
     connect(&m_previews, &PreviewCache::loaded, this, repaint);
 }
@@ -59,21 +59,25 @@ void GalleryModel::setPictures(const std::string& column, QSize size)
 
 void GalleryModel::setPerRow(int count)
 {
-    if (std::exchange(m_perRow, count) != count)
-        resetRows();
+    if (m_perRow == count)
+        return;
+    beginResetModel();
+    m_perRow = count;
+    m_rowCount = (m_window.size() + m_perRow - 1) / m_perRow;
+    endResetModel();
 }
 
 std::optional<RecordNumber> GalleryModel::numberAt(const QModelIndex& index) const
 {
     const int place = index.row() * m_perRow + index.column();
-    if (!index.isValid() || place >= m_window.size() || m_window.base() + place >= m_session.rows().size())
+    if (!index.isValid() || place >= m_window.size() || m_window.base() + place >= m_session.rows().order().size())
         return std::nullopt;
-    return m_session.rows().numberAt(m_window.base() + place);
+    return m_session.rows().order().numberAt(m_window.base() + place);
 }
 
 QModelIndex GalleryModel::reveal(RecordNumber number)
 {
-    const std::optional<std::uint64_t> position = m_session.rows().rowOf(number);
+    const std::optional<std::uint64_t> position = m_session.rows().order().rowOf(number);
     if (!position)
         return {};
     const int place = m_window.reveal(*position);
@@ -89,11 +93,10 @@ void GalleryModel::resetRows()
 
 void GalleryModel::resetPreviews()
 {
-    const ColumnHints& hints = m_session.hints();
-    const std::optional<BoxColumns>& boxes = m_session.boxes();
+    const ColumnHints& hints = m_session.reading().hints();
+    const std::optional<BoxColumns>& boxes = m_session.boxes().columns();
     std::vector<std::string> names = boxes ? boxes->allNames() : std::vector<std::string>();
-    const std::string label =
-        !boxes && std::ranges::count(m_session.columns(), "label") > 0 ? "label" : "image/class/label";
+    const std::string label = !boxes && m_session.columns().has("label") ? "label" : "image/class/label";
     names.insert(names.end(), {m_column, label});
     const auto render = [hints, boxes, label, column = m_column, size = m_size * m_pixelRatio,
                          ratio = m_pixelRatio](const Batch& batch, Row row) {
@@ -103,7 +106,7 @@ void GalleryModel::resetPreviews()
                               .value_or(Picture{.fault = "no picture"});
         enlarge(picture, size);
         if (boxes)
-            drawBoxes(picture, *boxes, cellOf, hints, ratio);
+            drawBoxes(picture, column, *boxes, cellOf, hints, ratio);
         RecordPreview preview{.damage = shown(batch.records[row].damaged ? batch.damageOf(row) : picture.fault)};
         const std::optional<Array> caption = cellOf(label);
         preview.cells[column] = {preview.damage.isEmpty() && caption ? previewCell(*caption, hintFor(hints, label)).text
@@ -112,7 +115,8 @@ void GalleryModel::resetPreviews()
                                  picture.image};
         return preview;
     };
-    m_previews.reset(m_column.empty() ? nullptr : m_session.records(), ColumnChoice::only(names), render);
+    const std::shared_ptr<const RecordReading>& reading = m_session.reading().latest();
+    m_previews.reset(m_column.empty() || !reading ? nullptr : reading->records, ColumnChoice::only(names), render);
 }
 
 } // namespace tensorscope

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/items/row_window.h"
-#include "model/loader/preview_cache.h"
-#include "model/loader/record_session.h"
+#include "model/loader/records/preview_cache.h"
+#include "model/loader/records/record_session.h"
 
 #include <QAbstractTableModel>
 

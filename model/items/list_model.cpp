@@ -88,6 +88,8 @@ ListModel::ListModel(Activity& activity, QObject* parent) : QAbstractTableModel(
 
 QVariant ListModel::data(const QModelIndex& index, int role) const
 {
+    if (!index.isValid())
+        return {};
     if (role == Qt::TextAlignmentRole)
         return QVariant::fromValue((m_shown.headings[index.column()].isNumeric ? Qt::AlignRight : Qt::AlignLeft) |
                                    Qt::AlignVCenter);
@@ -124,10 +126,10 @@ void ListModel::sort(int column, Qt::SortOrder order)
     arrange();
 }
 
-void ListModel::setContent(ListContent content, Narrow narrow)
+void ListModel::setContent(ListContent content)
 {
     m_all = std::move(content);
-    m_narrow = std::move(narrow);
+
     arrange();
 }
 
@@ -140,13 +142,10 @@ void ListModel::arrange()
 {
     m_job.cancel();
     const int column = m_sortColumn < std::ssize(m_all.headings) ? m_sortColumn : -1;
-    if (!m_narrow && column < 0)
+    if (column < 0)
         return show(m_all);
-    const auto work = [content = m_all, narrow = m_narrow, column, order = m_sortOrder](Job::Context& job) mutable {
-        if (narrow)
-            narrow(content.items);
-        if (column >= 0)
-            sortItems(content, column, order == Qt::DescendingOrder, job.progress);
+    const auto work = [content = m_all, column, order = m_sortOrder](Job::Context& job) mutable {
+        sortItems(content, column, order == Qt::DescendingOrder, job.progress);
         return content;
     };
     m_job.start(work, [this](ListContent content) { show(std::move(content)); });

@@ -39,14 +39,11 @@ struct ListContent {
     std::string delimited(bool withTabs, const Progress& progress) const;
 };
 
-/// Shows ListContent. Filtering and sorting run in the background, so 100,000 rows never stall the window.
+/// Shows ListContent. Sorting runs in the background, so 100,000 rows never stall the window.
 class ListModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// Narrows the items, on another thread.
-    using Narrow = std::function<void(std::vector<std::size_t>&)>;
-
     explicit ListModel(Activity& activity, QObject* parent = nullptr);
 
     int rowCount(const QModelIndex& parent = {}) const override
@@ -63,7 +60,7 @@ public:
 
     Activity& activity() const { return m_activity; }
     /// Rows keep their selection for as long as their items stay.
-    void setContent(ListContent content, Narrow narrow = {});
+    void setContent(ListContent content);
     const ListContent& content() const { return m_shown; }
     std::size_t itemAt(int row) const { return m_shown.items[row]; }
     QModelIndex indexOf(std::size_t item) const;
@@ -78,7 +75,7 @@ private:
     Activity& m_activity;
     ListContent m_all;
     ListContent m_shown;
-    Narrow m_narrow;
+
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
     Job m_job{m_activity};

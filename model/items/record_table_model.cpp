@@ -8,8 +8,7 @@
 namespace tensorscope {
 
 RecordTableModel::RecordTableModel(RecordSession& session, qreal pixelRatio, QObject* parent)
-    : QAbstractTableModel(parent), m_session(session), m_pixelRatio(pixelRatio), m_previews(session.activity()),
-      m_shown(session.columns())
+    : QAbstractTableModel(parent), m_session(session), m_pixelRatio(pixelRatio), m_previews(session.activity())
 {
     connect(&m_window, &RowWindow::moved, this, [this] {
         beginResetModel();
@@ -23,37 +22,38 @@ RecordTableModel::RecordTableModel(RecordSession& session, qreal pixelRatio, QOb
         m_rowCount = m_window.size();
         endInsertRows();
     });
-    followRows(m_window, session);
+    followRows(m_window, session.rows());
     connect(&session, &RecordSession::appearanceChanged, this, &RecordTableModel::resetPreviews);
-    connect(&session, &RecordSession::statisticsChanged, this,
+    connect(&session.statistics(), &Result::changed, this,
             [this] { Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1); });
-    connect(&session, &RecordSession::columnsAdded, this, [this] {
-        std::vector<std::string> shown = columnsToShow();
-        if (shown.size() == m_shown.size())
-            return;
-        beginInsertColumns({}, columnCount(), static_cast<int>(shown.size()));
-        m_shown = std::move(shown);
-        endInsertColumns();
-    });
-    connect(&m_previews, &PreviewCache::picturesMet, this, &RecordTableModel::picturesMet);
-    connect(&m_previews, &PreviewCache::columnsMet, &session, &RecordSession::noteColumns);
+    connect(&session, &RecordSession::tableColumnsChanged, this, &RecordTableModel::takeColumns);
+    connect(&m_previews, &PreviewCache::picturesMet, &session.columns(), &ColumnCatalogue::notePictures);
+    connect(&m_previews, &PreviewCache::columnsMet, &session.columns(), &ColumnCatalogue::note);
     connect(&m_previews, &PreviewCache::loaded, this, [this] {
         if (m_rowCount > 0)
             Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount() - 1));
         Q_EMIT previewsLoaded();
     });
+    takeColumns();
     resetPreviews();
 }
 
 void RecordTableModel::resetPreviews()
 {
-    const auto render = [hints = m_session.hints(), boxes = m_session.boxes(), ratio = m_pixelRatio](const Batch& batch,
-                                                                                                     Row row) {
+    const std::shared_ptr<const RecordReading>& reading = m_session.reading().latest();
+    if (!reading)
+        return;
+    const auto render = [hints = m_session.reading().hints(), ratio = m_pixelRatio](const Batch& batch, Row row) {
         RecordPreview preview{.damage = shown(batch.damageOf(row))};
         for (const auto& column : batch.columns) {
-            if (const std::optional<std::size_t> cell = column->cellOf(row))
-                preview.cells.emplace(column->name(), previewCell(column->array(*cell), hintFor(hints, column->name()),
-                                                                  thumbnailSize * ratio));
+            const std::optional<std::size_t> cell = column->cellOf(row);
+            if (!cell)
+                continue;
+            const Array array = column->array(*cell);
+            CellPreview& shownCell = preview.cells[column->name()];
+            shownCell = previewCell(array, hintFor(hints, column->name()), thumbnailSize * ratio);
+            if (canFilterBy(array.values))
+                shownCell.items = array.detached();
         }
         for (const auto& [name, hint] : hints) {
             if (const auto cell = preview.cells.find(name);
@@ -64,12 +64,12 @@ void RecordTableModel::resetPreviews()
         }
         return preview;
     };
-    m_previews.reset(m_session.records(), ColumnChoice::all(), render);
+    m_previews.reset(reading->records, ColumnChoice::all(), render);
 }
 
 QVariant RecordTableModel::data(const QModelIndex& index, int role) const
 {
-    if (m_window.base() + index.row() >= m_session.rows().size())
+    if (!index.isValid() || m_window.base() + index.row() >= m_session.rows().order().size())
         return {};
     const RecordNumber number = numberAt(index.row());
     const RecordPreview* preview = m_previews.find(number);
@@ -100,7 +100,7 @@ QVariant RecordTableModel::cellData(const RecordPreview& preview, int column, in
     case Qt::ToolTipRole: return &cell == &absent ? tr("This record does not have the column.") : plainTip(cell.text);
     case Qt::TextAlignmentRole: {
         // A lone number among lists lines up with them.
-        const ColumnStatistics* statistics = m_session.statisticsOf(*nameAt(column));
+        const ColumnStatistics* statistics = m_session.statistics().of(*nameAt(column));
         const bool isFigure =
             cell.style == CellPreview::Style::Figures && (!statistics || statistics->profile.lengths.max <= 1);
         return QVariant::fromValue((isFigure ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
@@ -118,7 +118,7 @@ QVariant RecordTableModel::headerData(int section, Qt::Orientation orientation, 
         return role == Qt::DisplayRole && orientation == Qt::Horizontal ? QStringLiteral("#") : QVariant();
     if (role == Qt::DisplayRole || role == Qt::ToolTipRole)
         return role == Qt::DisplayRole ? shown(*name, 200) : plainTip(shown(*name));
-    const ColumnStatistics* statistics = m_session.statisticsOf(*name);
+    const ColumnStatistics* statistics = m_session.statistics().of(*name);
     if (statistics && role == CaptionRole) {
         const ColumnProfile& profile = statistics->profile;
         const std::string length = profile.lengthText();
@@ -139,62 +139,45 @@ std::optional<int> RecordTableModel::columnNamed(std::string_view name) const
     return found == m_shown.end() ? std::nullopt : std::optional(static_cast<int>(found - m_shown.begin()) + 1);
 }
 
-void RecordTableModel::setPinned(const std::string& name, bool pinned)
+const Array* RecordTableModel::itemsAt(const QModelIndex& index) const
 {
-    std::erase(m_pinned, name);
-    if (pinned)
-        m_pinned.push_back(name);
-    rearrange();
+    const std::string* name = index.isValid() ? nameAt(index.column()) : nullptr;
+    const RecordPreview* preview = name ? m_previews.find(numberAt(index.row())) : nullptr;
+    if (!preview)
+        return nullptr;
+    const auto cell = preview->cells.find(*name);
+    return cell != preview->cells.end() && cell->second.items ? &*cell->second.items : nullptr;
 }
 
-void RecordTableModel::hideColumn(const std::string& name)
+/// Never a reset, which would lose the place in the rows.
+void RecordTableModel::takeColumns()
 {
-    m_hidden.insert(name);
-    setPinned(name, false);
-}
-
-void RecordTableModel::showAllColumns()
-{
-    m_hidden.clear();
-    rearrange();
-}
-
-void RecordTableModel::searchColumns(const QString& text)
-{
-    m_search = text;
-    rearrange();
-}
-
-std::vector<std::string> RecordTableModel::columnsToShow() const
-{
-    std::vector<std::string> names = m_pinned;
-    std::ranges::copy_if(m_session.columns(), std::back_inserter(names), [this](const std::string& name) {
-        return !isPinned(name) && !m_hidden.contains(name) &&
-               (m_search.isEmpty() || qs(name).contains(m_search, Qt::CaseInsensitive));
-    });
-    return names;
-}
-
-void RecordTableModel::rearrange()
-{
-    // Not a reset, which would lose the place in the rows.
-    if (!m_shown.empty()) {
+    std::vector<std::string> names = m_session.tableColumns();
+    const std::vector<std::string>& pinned = m_session.view().place.pinned;
+    const auto firstLoose = std::ranges::find_if(
+        names, [&pinned](const std::string& name) { return std::ranges::count(pinned, name) == 0; });
+    const auto pinnedCount = static_cast<int>(firstLoose - names.begin());
+    const bool areOnlyAdded =
+        pinnedCount == m_pinnedCount && std::ranges::mismatch(m_shown, names).in1 == m_shown.end();
+    if (!areOnlyAdded && !m_shown.empty()) {
         beginRemoveColumns({}, 1, columnCount() - 1);
         m_shown.clear();
+        m_pinnedCount = 0;
         endRemoveColumns();
     }
-    if (std::vector<std::string> shown = columnsToShow(); !shown.empty()) {
-        beginInsertColumns({}, 1, static_cast<int>(shown.size()));
-        m_shown = std::move(shown);
+    if (names.size() > m_shown.size()) {
+        beginInsertColumns({}, columnCount(), static_cast<int>(names.size()));
+        m_shown = std::move(names);
+        m_pinnedCount = pinnedCount;
         endInsertColumns();
     }
 }
 
-void followRows(RowWindow& window, const RecordSession& session)
+void followRows(RowWindow& window, const RowsResult& rows)
 {
-    QObject::connect(&session, &RecordSession::rowsReset, &window, [&] { window.reset(session.rows().size()); });
-    QObject::connect(&session, &RecordSession::rowsAdded, &window, [&] { window.grow(session.rows().size()); });
-    window.reset(session.rows().size());
+    QObject::connect(&rows, &RowsResult::reset, &window, [&] { window.reset(rows.order().size()); });
+    QObject::connect(&rows, &RowsResult::grown, &window, [&] { window.grow(rows.order().size()); });
+    window.reset(rows.order().size());
 }
 
 } // namespace tensorscope

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/items/row_window.h"
-#include "model/loader/preview_cache.h"
-#include "model/loader/record_session.h"
+#include "model/loader/records/preview_cache.h"
+#include "model/loader/records/record_session.h"
 
 #include <QAbstractTableModel>
 
@@ -26,7 +26,7 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
     RowWindow& window() { return m_window; }
-    RecordNumber numberAt(int row) const { return m_session.rows().numberAt(m_window.base() + row); }
+    RecordNumber numberAt(int row) const { return m_session.rows().order().numberAt(m_window.base() + row); }
     /// Null for the column of numbers.
     const std::string* nameAt(int column) const
     {
@@ -34,25 +34,17 @@ public:
     }
     std::optional<int> columnNamed(std::string_view name) const;
 
-    /// The pinned ones first.
-    const std::vector<std::string>& shownColumns() const { return m_shown; }
-    bool showsAllColumns() const { return m_shown.size() == m_session.columns().size(); }
-    int pinnedCount() const { return static_cast<int>(m_pinned.size()); }
-    bool isPinned(const std::string& name) const { return std::ranges::count(m_pinned, name) > 0; }
-    void setPinned(const std::string& name, bool pinned);
-    void hideColumn(const std::string& name);
-    void showAllColumns();
-    /// Shows only the columns whose names contain this, and the pinned ones.
-    void searchColumns(const QString& text);
+    /// How many of the columns after that of numbers are pinned.
+    int pinnedCount() const { return m_pinnedCount; }
+    /// Null unless the cell is on screen, and its items are few and short.
+    const Array* itemsAt(const QModelIndex& index) const;
 
 Q_SIGNALS:
     void previewsLoaded();
-    void picturesMet(const std::string& column);
 
 private:
     void resetPreviews();
-    std::vector<std::string> columnsToShow() const;
-    void rearrange();
+    void takeColumns();
     QVariant cellData(const RecordPreview& preview, int column, int role) const;
 
     RecordSession& m_session;
@@ -61,12 +53,10 @@ private:
     int m_rowCount = 0;
     mutable PreviewCache m_previews;
     std::vector<std::string> m_shown;
-    std::vector<std::string> m_pinned;
-    std::set<std::string> m_hidden;
-    QString m_search;
+    int m_pinnedCount = 0;
 };
 
-/// Makes a window follow a session's rows.
-void followRows(RowWindow& window, const RecordSession& session);
+/// Makes a window follow the rows.
+void followRows(RowWindow& window, const RowsResult& rows);
 
 } // namespace tensorscope

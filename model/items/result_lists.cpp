@@ -19,12 +19,15 @@ ListCell numberCell(Number value)
 
 ListCell changeCell(Change change)
 {
-    const std::array titles = {QObject::tr("same"),      QObject::tr("changed"),     QObject::tr("only in A"),
-                               QObject::tr("only in B"), QObject::tr("other shape"), QObject::tr("other type")};
-    return {.text = titles.at(static_cast<std::size_t>(change)),
-            .tone = change == Change::Same      ? Tone::Muted
-                    : change == Change::Changed ? Tone::Plain
-                                                : Tone::Warning};
+    switch (change) {
+    case Change::Same: return {.text = QObject::tr("same"), .tone = Tone::Muted};
+    case Change::Changed: return {.text = QObject::tr("changed")};
+    case Change::OnlyInA: return {.text = QObject::tr("only in A"), .tone = Tone::Warning};
+    case Change::OnlyInB: return {.text = QObject::tr("only in B"), .tone = Tone::Warning};
+    case Change::OtherShape: return {.text = QObject::tr("other shape"), .tone = Tone::Warning};
+    case Change::OtherDType: break;
+    }
+    return {.text = QObject::tr("other type"), .tone = Tone::Warning};
 }
 
 ListCell nameCell(const TensorInfo& tensor)
@@ -92,7 +95,7 @@ ListContent overviewList(const std::shared_ptr<const RecordStatistics>& statisti
     return list;
 }
 
-ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const TensorSession::Statistics>& statistics)
+ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const FiguresResult::Statistics>& statistics)
 {
     static constexpr std::array figures = {Figure::Nan,  Figure::Infinite,  Figure::Min,  Figure::Max,
                                            Figure::Mean, Figure::Deviation, Figure::Norm, Figure::ZeroShare};
@@ -130,15 +133,34 @@ ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const 
     return list;
 }
 
+std::span<const std::string_view> tensorListOrders()
+{
+    static constexpr auto orders =
+        std::to_array<std::string_view>({"name_rank", "dtype", "shape", "values", "bytes", "", "nan", "inf", "min",
+                                         "max", "mean", "std", "norm", "zeros / values"});
+    return orders;
+}
+
+const Problem* problemAt(const Troubles& troubles, std::size_t item)
+{
+    return item < troubles.problems.size() ? &troubles.problems[item] : nullptr;
+}
+
+const Finding* findingAt(const Troubles& troubles, std::size_t item)
+{
+    const std::size_t first = troubles.problems.size();
+    return item >= first && item - first < troubles.findings.size() ? &troubles.findings[item - first] : nullptr;
+}
+
 ListContent troubleList(const std::shared_ptr<const Troubles>& troubles)
 {
     ListContent list{{textHeading(QObject::tr("Kind"), 11), textHeading(QObject::tr("Where"), 28),
                       textHeading(QObject::tr("What"), 50)}};
     list.listAll(troubles->count());
     list.cell = [troubles](std::size_t item, int column) -> ListCell {
-        if (const Problem* problem = troubles->problemAt(item))
+        if (const Problem* problem = problemAt(*troubles, item))
             return problemCell(*problem, column);
-        const Finding* finding = troubles->findingAt(item);
+        const Finding* finding = findingAt(*troubles, item);
         if (column == 0 && finding && finding->severity == Finding::Severity::Error)
             return {.text = QObject::tr("Error"), .tone = Tone::Bad, .icon = "error"};
         if (column == 0)

@@ -3,6 +3,8 @@
 #include "model/loader/job.h"
 #include "model/loader/qt_text.h"
 
+#include <QScopedValueRollback>
+
 namespace tensorscope {
 
 QModelIndex TreeModel::index(int row, int column, const QModelIndex& parent) const
@@ -39,7 +41,7 @@ bool TreeModel::canFetchMore(const QModelIndex& parent) const
 
 void TreeModel::fetchMore(const QModelIndex& parent)
 {
-    if (canFetchMore(parent))
+    if (canFetchMore(parent) && !m_isChanging)
         append(parent, std::exchange(nodeAt(parent).expand, nullptr)());
 }
 
@@ -68,6 +70,7 @@ QModelIndex TreeModel::indexOf(const TreeNode& node) const
 
 void TreeModel::setRoots(TreeNode::List roots)
 {
+    const QScopedValueRollback changing(m_isChanging, true);
     beginResetModel();
     discard(std::make_shared<TreeNode::List>(std::exchange(m_root.children, std::move(roots))));
     endResetModel();
@@ -78,6 +81,7 @@ void TreeModel::insert(const QModelIndex& parent, int row, TreeNode::List nodes)
     if (nodes.empty())
         return;
     TreeNode::List& children = nodeAt(parent).children;
+    const QScopedValueRollback changing(m_isChanging, true);
     beginInsertRows(parent, row, row + static_cast<int>(nodes.size()) - 1);
     children.insert(children.begin() + row, std::move_iterator(nodes.begin()), std::move_iterator(nodes.end()));
     for (; row < std::ssize(children); ++row)
@@ -89,6 +93,7 @@ void TreeModel::remove(const QModelIndex& index)
 {
     const QModelIndex above = index.parent();
     TreeNode::List& children = nodeAt(above).children;
+    const QScopedValueRollback changing(m_isChanging, true);
     beginRemoveRows(above, index.row(), index.row());
     std::shared_ptr<TreeNode> removed = std::move(children[index.row()]);
     children.erase(children.begin() + index.row());

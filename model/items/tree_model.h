@@ -57,6 +57,7 @@ public:
 
 private:
     mutable TreeNode m_root;
+    bool m_isChanging = false; ///< Whoever hears of one change may not start another.
 };
 
 } // namespace tensorscope

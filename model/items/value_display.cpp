@@ -46,11 +46,11 @@ QString hexDump(std::string_view bytes)
 ValueDisplay displayPicture(Picture picture, const DisplayRequest& request, std::string_view format)
 {
     enlarge(picture, request.room);
-    if (request.boxes && !request.value.column.empty() && request.value.column != request.boxes->masks) {
+    if (request.boxes && !request.value.column.empty()) {
         const auto cellOf = [&request](std::string_view name) {
             return request.record->find(name) ? std::optional(*request.record->find(name)) : std::nullopt;
         };
-        drawBoxes(picture, *request.boxes, cellOf, request.hints, request.pixelRatio);
+        drawBoxes(picture, request.value.column, *request.boxes, cellOf, request.hints, request.pixelRatio);
     }
     QString caption =
         QStringLiteral("%1, %2 × %3").arg(qs(format)).arg(picture.size.width()).arg(picture.size.height());

@@ -44,6 +44,8 @@ void ValueTableModel::takePlane()
 
 QVariant ValueTableModel::data(const QModelIndex& index, int role) const
 {
+    if (!index.isValid())
+        return {};
     const Box cell = boxOf(index, index);
     const TileKey key(cell[0].start / tileRows, cell[1].start / tileColumns);
     const Array* tile = m_tiles.object(key);

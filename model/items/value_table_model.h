@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/items/row_window.h"
-#include "model/loader/tensor_cursor.h"
+#include "model/loader/tensors/tensor_cursor.h"
 
 #include <QAbstractTableModel>
 #include <QCache>

@@ -3,33 +3,43 @@
 #include "model/io/path.h"
 #include "model/io/survey.h"
 #include "model/loader/qt_text.h"
+#include "model/view/view_file.h"
 
 namespace tensorscope {
 
 struct ChangeWatcher::Watched {
     std::vector<File> files;
     std::vector<Path> folders;
-    std::optional<std::vector<Path>> listed;
+    std::optional<std::set<Path>> listed;
 
     QString firstChange(const Progress& progress)
     {
         for (const File& file : files) {
             progress.throwIfCancelled();
-            if (const FileChange change = file.change(progress); change != FileChange::None)
-                return (change == FileChange::Grown  ? tr("%1 has grown.")
-                        : change == FileChange::Gone ? tr("%1 is gone.")
-                                                     : tr("%1 has changed."))
-                    .arg(shown(file.name()));
+            switch (file.change(progress)) {
+            case FileChange::Grown: return tr("%1 has grown.").arg(shown(file.name()));
+            case FileChange::Gone: return tr("%1 is gone.").arg(shown(file.name()));
+            case FileChange::Rewritten: return tr("%1 has changed.").arg(shown(file.name()));
+            case FileChange::None: break;
+            }
         }
-        std::vector<Path> now;
+        return firstNewFile(progress);
+    }
+
+    /// Their number says nothing, since a run may drop its oldest save for each that it adds.
+    QString firstNewFile(const Progress& progress)
+    {
         Survey survey(progress);
-        for (const Path& folder : folders)
-            std::ranges::move(survey.filesIn(folder), std::back_inserter(now));
-        const std::vector<Path> before = std::exchange(listed, now).value_or(now);
-        const auto [added, rest] = std::ranges::mismatch(now, before);
-        return now.size() > before.size() && added != now.end()
-                   ? tr("%1 is new.").arg(shown(added->filename().native()))
-                   : QString();
+        std::set<Path> now;
+        for (const Path& folder : folders) {
+            for (const Path& file : survey.filesIn(folder)) {
+                if (listed && !listed->contains(file) && !isViewFile(file))
+                    return tr("%1 is new.").arg(shown(file.filename().native()));
+                now.insert(file);
+            }
+        }
+        listed = std::move(now);
+        return {};
     }
 };
 
@@ -46,7 +56,12 @@ ChangeWatcher::ChangeWatcher(std::vector<File> files, std::vector<Path> folders)
 void ChangeWatcher::look()
 {
     m_job.start([watched = m_watched](Job::Context& job) { return watched->firstChange(job.progress); },
-                [this](const QString& what) { what.isEmpty() ? m_timer.start() : Q_EMIT changed(what); });
+                [this](const QString& what) {
+                    if (what.isEmpty())
+                        m_timer.start();
+                    else
+                        Q_EMIT changed(what);
+                });
 }
 
 } // namespace tensorscope

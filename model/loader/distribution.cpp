@@ -61,7 +61,9 @@ std::vector<Summary> summariseAlike(const std::vector<DistributionSource>& sourc
     if (range)
         return summariseAll(optionsOver(*range, bins, areIntegers));
     std::vector<Summary> summaries = summariseAll({.bins = bins});
-    for (const Summary& summary : sources.size() > 1 ? summaries : std::span<Summary>()) {
+    if (sources.size() <= 1)
+        return summaries;
+    for (const Summary& summary : summaries) {
         if (summary.numbers && summary.numbers->finite > 0) {
             const Interval own = summary.numbers->picture().range;
             range = Interval{std::min(range.value_or(own).low, own.low), std::max(range.value_or(own).high, own.high)};

@@ -1,6 +1,7 @@
 #include "model/loader/error_text.h"
 
 #include "model/loader/qt_text.h"
+#include "model/query/filter/lexer.h"
 
 #include <QObject>
 
@@ -39,6 +40,8 @@ QString remedyFor(ErrorCode code)
 
 QString errorText(const Error& error)
 {
+    if (const auto* mistake = dynamic_cast<const FilterError*>(&error))
+        return QObject::tr("The %1 has a mistake: %2").arg(qs(mistake->noun()), shown(error.what()));
     const QString remedy = remedyFor(error.fields().code);
     return remedy.isEmpty() ? shown(error.what()) : shown(error.what()) + ' ' + remedy;
 }

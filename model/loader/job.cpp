@@ -51,14 +51,14 @@ void Activity::stopTitledJobs()
     }
 }
 
-void Job::Context::post(std::function<void()> deliver)
+void Job::Context::post(std::function<void(Job&)> deliver)
 {
     const std::scoped_lock lock(m_mutex);
     if (!m_job)
         return;
     const auto deliverIfWanted = [self = m_self.lock(), deliver = std::move(deliver)] {
         if (!self->progress.isCancelled())
-            deliver();
+            deliver(*self->m_job);
     };
     QMetaObject::invokeMethod(m_job, deliverIfWanted, Qt::QueuedConnection);
 }
@@ -92,24 +92,26 @@ void Job::run(std::function<std::function<void()>(Context&)> work)
     m_context->m_job = this;
     m_context->m_self = m_context;
     m_activity.m_running.append(this);
-    runInBackground([this, context = m_context, work = std::move(work)] {
+    runInBackground([context = m_context, work = std::move(work)] {
         std::function<void()> conclude;
+        QString failure;
         try {
             conclude = work(*context);
         } catch (const Cancelled&) {
             conclude = [] {};
         } catch (const std::bad_alloc&) {
-            conclude = [this] {
-                fail(errorText(Error({ErrorCode::OutOfMemory}, "There is not enough memory for this.")));
-            };
+            failure = errorText(Error({ErrorCode::OutOfMemory}, "There is not enough memory for this."));
         } catch (const Error& error) {
-            conclude = [this, message = errorText(error)] { fail(message); };
+            failure = errorText(error);
         } catch (const std::exception& error) {
-            conclude = [this, message = shown(error.what())] { fail(message); };
+            failure = shown(error.what());
         }
-        context->post([this, conclude = std::move(conclude)] {
-            cancel();
-            conclude();
+        context->post([conclude = std::move(conclude), failure](Job& job) {
+            job.cancel();
+            if (conclude)
+                conclude();
+            else
+                job.fail(failure);
         });
     });
 }

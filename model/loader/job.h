@@ -50,11 +50,13 @@ public:
     class Context {
     public:
         Progress progress;
-        /// Runs `deliver` on the job's thread, unless the run has been cancelled by then.
-        void post(std::function<void()> deliver);
 
     private:
         friend class Job;
+
+        /// Runs `deliver` on the job's thread, unless the run has been cancelled by then.
+        void post(std::function<void(Job&)> deliver);
+
         std::mutex m_mutex;
         Job* m_job = nullptr;
         std::weak_ptr<Context> m_self;
@@ -64,7 +66,8 @@ public:
     explicit Job(Activity& activity, QString title = {});
     ~Job() override;
 
-    /// `work` takes a Context and returns what `done` takes. It must own everything that it uses.
+    /// `work` takes a Context and returns what `done` takes. It must own everything that it uses: only
+    /// `done` may refer to objects of this thread.
     template <typename Work, typename Done>
     void start(Work work, Done done)
     {
@@ -73,8 +76,21 @@ public:
             return [done, result] { done(std::move(*result)); };
         });
     }
-    void cancel();
+    /// The same for work with results on the way: it also takes a function that hands one to `takeInterim`.
+    template <typename Work, typename Done, typename TakeInterim>
+    void start(Work work, Done done, TakeInterim takeInterim)
+    {
+        const auto withInterim = [work = std::move(work), takeInterim](Context& context) {
+            return work(context, [&context, &takeInterim]<typename Interim>(Interim interim) {
+                context.post([takeInterim, held = std::make_shared<Interim>(std::move(interim))](Job&) {
+                    takeInterim(std::move(*held));
+                });
+            });
+        };
+        start(withInterim, std::move(done));
+    }
 
+    void cancel();
     bool isRunning() const { return m_context != nullptr; }
     const QString& title() const { return m_title; }
     double fraction() const { return m_context ? m_context->progress.fraction() : 0; }

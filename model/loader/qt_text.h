@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/data/text.h"
+#include "model/io/path.h"
 
 #include <QString>
 
@@ -16,6 +17,14 @@ inline QString qs(std::string_view text)
 inline QString shown(std::string_view bytes, std::size_t limit = 2000)
 {
     return qs(printable(bytes, limit));
+}
+
+inline QString shownPaths(const std::vector<Path>& paths, std::size_t limit = 2000)
+{
+    std::string text;
+    for (const Path& path : paths)
+        text += (text.empty() ? "" : " ") + path.native();
+    return shown(text, limit);
 }
 
 /// Text that no tooltip will take for markup.

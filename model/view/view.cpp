@@ -15,6 +15,14 @@ bool View::isOf(const Source& source) const
     return paths == own.paths && pick == own.pick && split == own.split;
 }
 
+Path View::fullName() const
+{
+    Path name = paths.front();
+    if (pick == pickWordFor(Source::Kind::Log))
+        name /= "events";
+    return split.empty() ? name : name / split;
+}
+
 Source View::findSource(const Progress& progress) const
 {
     return chooseOne(recognise({paths.begin(), paths.end()}, progress), split, pick);
@@ -44,8 +52,25 @@ void View::setDecoding(const std::string& column, const std::optional<Decoding>&
 
 void View::setFilter(const std::string& filter)
 {
+    if (where != filter)
+        place.record.reset();
     where = filter;
     place.checkedFilter.reset();
+}
+
+void View::setOrder(const std::string& expression, bool descends)
+{
+    sort = expression;
+    isDescending = descends && !expression.empty();
+    place.record.reset();
+}
+
+void View::add(const TensorChanges& changes)
+{
+    weightsOnly |= changes.weightsOnly;
+    readableNames |= changes.readableNames;
+    std::ranges::copy(changes.transposes, std::back_inserter(transposes));
+    std::ranges::copy(changes.renames, std::back_inserter(renames));
 }
 
 std::pair<View, View> View::comparedSides() const
@@ -54,10 +79,7 @@ std::pair<View, View> View::comparedSides() const
     a.comparison = {};
     if (!comparison.columns.empty())
         a.columns = comparison.columns;
-    a.weightsOnly |= comparison.weightsOnly;
-    a.readableNames |= comparison.readableNames;
-    std::ranges::copy(comparison.transposes, std::back_inserter(a.transposes));
-    std::ranges::copy(comparison.renames, std::back_inserter(a.renames));
+    a.add(comparison.changes);
 
     View b = a;
     b.paths = comparison.paths;

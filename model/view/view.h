@@ -14,6 +14,9 @@ struct NameFile {
     bool operator==(const NameFile&) const = default;
 };
 
+/// As a place: whichever record is shown last.
+inline constexpr RecordNumber lastRecord = RecordRange::noEnd;
+
 /// Where the user is in the window. None of it changes what tscope reads.
 struct Place {
     std::string tab;
@@ -30,6 +33,16 @@ struct Place {
     bool operator==(const Place&) const = default;
 };
 
+/// What can be made of tensors on their way out of a view, on top of what that makes of them.
+struct TensorChanges {
+    bool weightsOnly = false;
+    std::vector<std::string> transposes;
+    bool readableNames = false;
+    std::vector<std::string> renames;
+
+    bool operator==(const TensorChanges&) const = default;
+};
+
 /// The other side of a comparison, B. It is read and selected as A is, but for what this says.
 struct Comparison {
     std::vector<Path> paths; ///< None while nothing is being compared.
@@ -37,11 +50,7 @@ struct Comparison {
     std::string split;
     bool isFiltered = false;
     std::vector<std::string> columns; ///< Those that are compared, if not all.
-    // What is made of A's tensors first.
-    bool weightsOnly = false;
-    std::vector<std::string> transposes;
-    bool readableNames = false;
-    std::vector<std::string> renames;
+    TensorChanges changes;            ///< Made to A first.
 
     bool operator==(const Comparison&) const = default;
 };
@@ -86,6 +95,8 @@ struct View {
     /// Of just that source, as it is stored.
     static View of(const Source& source);
     bool isOf(const Source& source) const;
+    /// Its first path, with the part of that which it takes.
+    Path fullName() const;
     /// Throws Error as recognise() and chooseOne() do.
     Source findSource(const Progress& progress) const;
 
@@ -97,6 +108,11 @@ struct View {
     void setDecoding(const std::string& column, const std::optional<Decoding>& decoding);
     /// A filter that the user has asked for, whose hits are then also what is checked.
     void setFilter(const std::string& filter);
+
+    /// An empty expression is the stored order.
+    void setOrder(const std::string& expression, bool descends);
+
+    void add(const TensorChanges& changes);
 
     /// The two sides of its comparison, each as a view of its own.
     std::pair<View, View> comparedSides() const;

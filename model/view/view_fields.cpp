@@ -73,10 +73,14 @@ std::vector<ViewField> makeFields()
         bind<&View::comparison, &Comparison::split>({"compare/split", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::isFiltered>({"compare/filtered", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::columns>({"compare/columns", Part::Comparison, Records}),
-        bind<&View::comparison, &Comparison::weightsOnly>({"compare/weights-only", Part::Comparison, Tensors}),
-        bind<&View::comparison, &Comparison::transposes>({"compare/transpose", Part::Comparison, Tensors}),
-        bind<&View::comparison, &Comparison::readableNames>({"compare/readable-names", Part::Comparison, Tensors}),
-        bind<&View::comparison, &Comparison::renames>({"compare/rename", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::changes, &TensorChanges::weightsOnly>(
+            {"compare/weights-only", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::changes, &TensorChanges::transposes>(
+            {"compare/transpose", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::changes, &TensorChanges::readableNames>(
+            {"compare/readable-names", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::changes, &TensorChanges::renames>(
+            {"compare/rename", Part::Comparison, Tensors}),
     };
 }
 

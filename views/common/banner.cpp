@@ -15,8 +15,16 @@ Banner::Banner()
 
 void Banner::tell(const QString& text, Tone tone, const std::vector<Choice>& choices)
 {
-    m_tone = tone;
-    m_text->setText(text);
+    constexpr qsizetype mostLines = 4;
+    // One opening can have several things to tell.
+    QStringList lines = isHidden() ? QStringList() : m_text->text().split('\n');
+    for (const QString& line : text.split('\n')) {
+        lines.removeAll(line);
+        lines << line;
+    }
+    if (isHidden() || tone == Tone::Bad)
+        m_tone = tone;
+    m_text->setText(lines.last(std::min(lines.size(), std::max(mostLines, text.count('\n') + 1))).join('\n'));
     for (QToolButton* old : findChildren<QToolButton*>()) {
         old->hide();
         old->deleteLater();

@@ -1,22 +1,27 @@
 #include "views/common/file_dialogs.h"
 
-#include "model/export/export.h"
+#include "model/io/output.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
 namespace {
 
-void openDialog(QFileDialog* dialog, const std::function<void(const QStringList&)>& chosen)
+void openDialog(QFileDialog* dialog, const std::function<void(const std::vector<Path>&)>& chosen)
 {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::accepted, dialog, [dialog, chosen] { chosen(dialog->selectedFiles()); });
+    QObject::connect(dialog, &QFileDialog::accepted, dialog, [dialog, chosen] {
+        std::vector<Path> paths;
+        for (const QString& file : dialog->selectedFiles())
+            paths.emplace_back(file.toStdString());
+        chosen(paths);
+    });
     dialog->open();
 }
 
 } // namespace
 
 void askForPaths(QWidget* parent, const QString& title, QFileDialog::FileMode mode,
-                 const std::function<void(const QStringList&)>& chosen)
+                 const std::function<void(const std::vector<Path>&)>& chosen)
 {
     auto* dialog = new QFileDialog(parent, title);
     dialog->setFileMode(mode);
@@ -26,7 +31,7 @@ void askForPaths(QWidget* parent, const QString& title, QFileDialog::FileMode mo
 void askForFile(QWidget* parent, const QString& title, const std::function<void(const Path&)>& chosen)
 {
     askForPaths(parent, title, QFileDialog::ExistingFile,
-                [chosen](const QStringList& paths) { chosen(paths.front().toStdString()); });
+                [chosen](const std::vector<Path>& paths) { chosen(paths.front()); });
 }
 
 void askForTarget(QWidget* parent, const QString& suggestion, const QStringList& filters,
@@ -41,7 +46,7 @@ void askForTarget(QWidget* parent, const QString& suggestion, const QStringList&
     takeSuffix(filters.value(0));
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
     dialog->selectFile(suggestion);
-    openDialog(dialog, [chosen](const QStringList& paths) { chosen(paths.front().toStdString()); });
+    openDialog(dialog, [chosen](const std::vector<Path>& paths) { chosen(paths.front()); });
 }
 
 void saveInBackground(Activity& activity, const Path& target, std::function<std::string(const Progress&)> produce)
@@ -52,6 +57,10 @@ void saveInBackground(Activity& activity, const Path& target, std::function<std:
         saveBytes(target, produce(context.progress), inputs, true);
         return QObject::tr("Saved %1").arg(shown(target.native()));
     };
+    QObject::connect(job, &Job::failed, job, [job, &activity](const QString& message) {
+        Q_EMIT activity.failed(message);
+        job->deleteLater();
+    });
     job->start(work, [job, &activity](const QString& message) {
         Q_EMIT activity.succeeded(message);
         job->deleteLater();

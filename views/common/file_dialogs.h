@@ -9,7 +9,7 @@
 namespace tensorscope {
 
 void askForPaths(QWidget* parent, const QString& title, QFileDialog::FileMode mode,
-                 const std::function<void(const QStringList&)>& chosen);
+                 const std::function<void(const std::vector<Path>&)>& chosen);
 void askForFile(QWidget* parent, const QString& title, const std::function<void(const Path&)>& chosen);
 /// `filters` look like "PNG picture (*.png)". The user has agreed to replace a file that exists.
 void askForTarget(QWidget* parent, const QString& suggestion, const QStringList& filters,

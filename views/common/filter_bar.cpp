@@ -29,7 +29,12 @@ FilterBar::FilterBar(const QString& example) : m_edit(lineEdit(tr("Filter"), exa
     m_mistake->setContentsMargins(32, 0, 6, 4);
     m_mistake->hide();
     m_count->setAccessibleName(tr("Filter hits"));
-    stack(this, {row({Stretched{m_edit}, m_count}), m_mistake});
+    m_remembered->setAccessibleName(tr("Remembered filter"));
+    m_remembered->setLayout(row({new Label(tr("Filtered as you left it"), Tone::Warning),
+                                 toolButton(tr("Clear Filter"), {}, this, [this] { clear(); })},
+                                0));
+    m_remembered->hide();
+    stack(this, {row({Stretched{m_edit}, m_count, m_remembered}), m_mistake});
     setFocusProxy(m_edit);
 
     m_completer.setWidget(m_edit);
@@ -40,6 +45,7 @@ FilterBar::FilterBar(const QString& example) : m_edit(lineEdit(tr("Filter"), exa
     connect(history, &QAction::triggered, this, &FilterBar::showHistory);
     connect(m_edit, &QLineEdit::returnPressed, this, &FilterBar::apply);
     connect(m_edit, &QLineEdit::textChanged, this, &FilterBar::validate);
+    connect(m_edit, &QLineEdit::textChanged, m_remembered, &QWidget::hide);
     connect(m_edit, &QLineEdit::textEdited, this, [this](const QString& text) {
         if (text.isEmpty() || isSearch())
             apply();
@@ -58,8 +64,35 @@ void FilterBar::setNames(const std::vector<std::string>& names, bool areComplete
 
 void FilterBar::setText(const std::string& filter)
 {
-    if (!isSearch() && m_edit->text().trimmed() != qs(filter))
+    if (typedFilter() != filter)
         m_edit->setText(qs(filter));
+}
+
+void FilterBar::showRefused(const std::string& filter, const QString& reason)
+{
+    setText(filter);
+    m_state->setIcon(themedIcon("error", Tone::Bad));
+    m_mistake->setText(reason);
+    m_mistake->show();
+}
+
+void FilterBar::markAsRemembered()
+{
+    m_remembered->setHidden(m_edit->text().isEmpty());
+}
+
+void FilterBar::clear()
+{
+    m_edit->clear();
+    apply();
+}
+
+std::string FilterBar::typedFilter() const
+{
+    QString text = m_edit->text().trimmed();
+    if (!isSearch())
+        return text.toStdString();
+    return m_searchedColumn + " ~ " + filterString("(?i)" + text.replace(".", "\\.").toStdString());
 }
 
 bool FilterBar::isSearch() const
@@ -96,18 +129,13 @@ void FilterBar::apply()
     if (!validate())
         return m_edit->setCursorPosition(m_mistakePosition);
     const QString text = m_edit->text().trimmed();
-    if (isSearch()) {
-        Q_EMIT applied(m_searchedColumn + " ~ " +
-                       filterString("(?i)" + QString(text).replace(".", "\\.").toStdString()));
-        return;
-    }
-    if (!text.isEmpty() && text.size() < 1000) {
+    if (!isSearch() && !text.isEmpty() && text.size() < 1000) {
         QStringList history = QSettings().value(historyKey).toStringList();
         history.removeAll(text);
         history.prepend(text);
         QSettings().setValue(historyKey, history.mid(0, 20));
     }
-    Q_EMIT applied(text.toStdString());
+    Q_EMIT applied(typedFilter());
 }
 
 int FilterBar::startOfWord() const
@@ -167,8 +195,7 @@ bool FilterBar::eventFilter(QObject* /*watched*/, QEvent* event)
     if (key == Qt::Key_Down) {
         showHistory();
     } else if (key == Qt::Key_Escape) {
-        m_edit->clear();
-        apply();
+        clear();
     }
     return key == Qt::Key_Down || key == Qt::Key_Escape;
 }

@@ -20,6 +20,10 @@ public:
     void setSearchedColumn(const std::string& column) { m_searchedColumn = column; }
     /// Shows a filter without applying it.
     void setText(const std::string& filter);
+    /// Shows one that the data does not allow, and why.
+    void showRefused(const std::string& filter, const QString& reason);
+    /// Says, until it changes, that the filter is from an earlier time, and offers to clear it.
+    void markAsRemembered();
     void setCount(const QString& text) { m_count->setText(text); }
 
 Q_SIGNALS:
@@ -31,6 +35,8 @@ protected:
 
 private:
     bool isSearch() const;
+    std::string typedFilter() const;
+    void clear();
     bool validate();
     void apply();
     int startOfWord() const;
@@ -40,6 +46,7 @@ private:
 
     QLineEdit* m_edit;
     QAction* m_state;
+    QWidget* m_remembered = new QWidget;
     Label* m_mistake = new Label({}, Tone::Bad);
     Label* m_count = new Label({}, Tone::Muted);
     std::vector<std::string> m_names;

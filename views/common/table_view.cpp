@@ -36,8 +36,10 @@ TableView::TableView(const QString& name)
 
 void TableView::setPlaceholder(const QString& text)
 {
-    if (std::exchange(m_placeholder, text) != text)
-        viewport()->update();
+    if (m_placeholder == text)
+        return;
+    m_placeholder = text;
+    viewport()->update();
 }
 
 std::vector<std::pair<int, int>> TableView::selectedRowRanges() const
@@ -69,7 +71,10 @@ void TableView::contextMenuEvent(QContextMenuEvent* event)
 {
     QMenu* menu = popupMenu(this);
     Q_EMIT menuRequested(menu, event->reason() == QContextMenuEvent::Mouse ? indexAt(event->pos()) : currentIndex());
-    menu->isEmpty() ? menu->deleteLater() : menu->popup(event->globalPos());
+    if (menu->isEmpty())
+        menu->deleteLater();
+    else
+        menu->popup(event->globalPos());
 }
 
 void TableView::currentChanged(const QModelIndex& current, const QModelIndex& previous)

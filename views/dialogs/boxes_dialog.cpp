@@ -8,8 +8,8 @@ namespace tensorscope {
 void askForBoxColumns(QWidget* parent, RecordSession& session)
 {
     auto* dialog = new FormDialog(parent, QObject::tr("Boxes"));
-    const BoxColumns current = session.boxes().value_or(BoxColumns());
-    const std::vector<std::string> names = session.columns();
+    const BoxColumns current = session.boxes().columns().value_or(BoxColumns());
+    const std::vector<std::string> names = session.columns().names();
     const auto addChoice = [&](const QString& title, const std::string& chosen) {
         QComboBox* choice = comboBox(title);
         choice->addItem(QObject::tr("none"));
@@ -37,7 +37,7 @@ void askForBoxColumns(QWidget* parent, RecordSession& session)
     dialog->form().addRow(QObject::tr("Units"), units);
     QComboBox* labels = addChoice(QObject::tr("Classes"), current.labels);
     dialog->ask([=, &session] {
-        BoxColumns boxes{.masks = current.masks};
+        BoxChoice boxes;
         if (order->currentIndex() > 0)
             boxes.format.order = static_cast<BoxFormat::Order>(order->currentIndex() - 1);
         if (units->currentIndex() > 0)
@@ -48,8 +48,11 @@ void askForBoxColumns(QWidget* parent, RecordSession& session)
         }
         if (boxes.coordinates.size() == 2 || boxes.coordinates.size() == 3)
             throw Error("Name one column of coordinates, or four.");
-        boxes.labels = labels->currentIndex() > 0 ? names[labels->currentIndex() - 1] : "";
-        session.setBoxes(boxes.coordinates.empty() ? std::nullopt : std::optional(boxes));
+        const std::string classes = labels->currentIndex() > 0 ? names[labels->currentIndex() - 1] : "";
+        session.edit([&](View& view) {
+            view.boxes = boxes.coordinates.empty() ? BoxChoice() : boxes;
+            view.boxClasses = boxes.coordinates.empty() ? "" : classes;
+        });
     });
 }
 

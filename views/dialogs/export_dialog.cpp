@@ -1,6 +1,7 @@
 #include "views/dialogs/export_dialog.h"
 
 #include "model/export/export_preview.h"
+#include "model/io/process.h"
 #include "views/common/file_dialogs.h"
 
 #include <QClipboard>
@@ -63,17 +64,19 @@ void ExportDialog::fillChoices()
         if (hasRecords() ? traits.takesRecords : traits.takesTensors)
             m_format->addItem(qs(traits.title), static_cast<int>(traits.format));
     }
-    m_format->setCurrentIndex(m_format->findData(static_cast<int>(m_offer.request.options.format)));
+    m_format->setCurrentIndex(m_format->findData(static_cast<int>(m_offer.format)));
     if (!hasRecords())
         m_changes = new TensorChangesForm(std::get<TensorSetPtr>(m_offer.data)->info());
     m_shards->setAccessibleName(tr("Shards"));
     m_shards->setRange(0, 99'999);
     m_shards->setSpecialValueText(tr("One file"));
     m_shards->setSuffix(tr(" shards"));
-    m_skipDamaged->setChecked(m_offer.request.options.skipsDamaged);
+    m_skipDamaged->setChecked(m_offer.skipsDamaged);
+    m_named->setChecked(true);
     m_rawText->setToolTip(
         tr("Without this, text that a spreadsheet would run as a formula gains a leading apostrophe."));
-    m_output->setText(QDir(QSettings().value("export/folder", QDir::homePath()).toString()).filePath(qs(m_offer.stem)));
+    m_output->setText(QDir(QSettings().value("export/folder", qs(withHomeExpanded("~").native())).toString())
+                          .filePath(qs(m_offer.stem)));
 }
 
 void ExportDialog::layOut()
@@ -122,32 +125,35 @@ void ExportDialog::layOut()
     resize(760, 520);
 }
 
-ExportRequest ExportDialog::request() const
+View ExportDialog::chosenView() const
 {
-    ExportRequest request = m_offer.request;
-    const ExportScope& scope = m_offer.scopes[m_scope->currentIndex()];
-    request.records = scope.records;
-    request.tensors = scope.tensors;
-    if (hasRecords())
-        request.records.columns = m_offer.columnChoices[m_columns->currentIndex()].second;
-    else
-        m_changes->applyTo(request.tensors);
-    if (m_named->isHidden() || !m_named->isChecked())
-        request.records.names.clear();
-    const QString output =
-        m_output->text().startsWith("~/") ? QDir::homePath() + m_output->text().mid(1) : m_output->text();
-    const bool isSharded = !m_shards->isHidden() && m_shards->value() > 0;
-    request.options = {.output = output.isEmpty() ? "" : QFileInfo(output).absoluteFilePath().toStdString(),
-                       .format = format(),
-                       .replaces = m_replace->isChecked() || (m_output->text() == m_agreedOutput && !isSharded &&
-                                                              !traitsOf(format()).suffix.empty()),
-                       .skipsDamaged = m_skipDamaged->isChecked(),
-                       .rawText = !m_rawText->isHidden() && m_rawText->isChecked(),
-                       .shards = static_cast<std::uint32_t>(m_shards->isHidden() ? 0 : m_shards->value()),
-                       .floatType = m_floatType->currentIndex() > 0
-                                        ? dtypeNamed(m_floatType->currentText().toStdString())
-                                        : std::nullopt};
-    return request;
+    View view = m_offer.scopes[m_scope->currentIndex()].view;
+    if (!hasRecords()) {
+        view.add(m_changes->changes());
+        return view;
+    }
+    view.columns = m_offer.columnChoices[m_columns->currentIndex()].second;
+    if (!writesNames() && view.where.empty() && view.sort.empty()) { // Nothing has a use for them.
+        view.labels.clear();
+        view.vocabularies.clear();
+    }
+    return view;
+}
+
+ExportOptions ExportDialog::chosenOptions() const
+{
+    const std::uint32_t shards = m_shards->isHidden() ? 0 : m_shards->value();
+    const bool isOneFile = shards == 0 && !traitsOf(format()).suffix.empty();
+    return {.output = fullPath(withHomeExpanded(m_output->text().toStdString())),
+            .format = format(),
+            .replaces = m_replace->isChecked() || (isOneFile && m_output->text() == m_agreedOutput),
+            .skipsDamaged = m_skipDamaged->isChecked(),
+            .rawText = !m_rawText->isHidden() && m_rawText->isChecked(),
+            .rawIds = !writesNames() && !chosenView().namedColumns().empty(),
+            .shards = shards,
+            .floatType =
+                m_floatType->currentIndex() > 0 ? dtypeNamed(m_floatType->currentText().toStdString()) : std::nullopt,
+            .otherInputs = m_activity.inputs()};
 }
 
 void ExportDialog::changeSuffix()
@@ -157,7 +163,8 @@ void ExportDialog::changeSuffix()
         if (m_output->text().endsWith(qs(traits.suffix)) && !traits.suffix.empty())
             name = m_output->text().chopped(std::ssize(traits.suffix));
     }
-    if (name += qs(traitsOf(format()).suffix); name != m_output->text())
+    name += qs(traitsOf(format()).suffix);
+    if (name != m_output->text())
         m_output->setText(name);
     refresh();
 }
@@ -168,17 +175,17 @@ void ExportDialog::refresh()
     m_shards->setVisible(isRecordFile);
     m_rawText->setVisible(format() == ExportFormat::Csv || format() == ExportFormat::Tsv ||
                           format() == ExportFormat::Files);
-    m_named->setVisible(!isRecordFile && !m_offer.scopes.front().records.names.empty());
-    m_command->setText(qs(request().command()));
+    m_named->setVisible(!isRecordFile && !m_offer.scopes.front().view.namedColumns().empty());
+    m_command->setText(qs(exportCommand(chosenView(), chosenOptions())));
     m_command->setCursorPosition(0);
     m_previewTimer.start(m_preview->document()->isEmpty() ? 0 : 120);
 }
 
 void ExportDialog::preview()
 {
-    const auto work = [request = request(), offer = m_offer,
+    const auto work = [data = m_offer.data, view = chosenView(), options = chosenOptions(), findings = m_offer.findings,
                        count = m_offer.scopes[m_scope->currentIndex()].count](Job::Context& job) {
-        return previewExport(request, offer.data, count, job.progress, offer.findings.get());
+        return previewExport(data, view, options, count, job.progress, findings);
     };
     m_previewJob.start(work, [this](const ExportPreview& preview) {
         m_preview->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -195,9 +202,11 @@ void ExportDialog::start()
     m_preview->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     setBusy(true);
     m_status->show(tr("Exporting…"), Tone::Muted);
-    m_exportJob.start([request = request(), offer = m_offer](
-                          Job::Context& job) { return request.run(offer.data, job.progress, offer.findings.get()); },
-                      [this](const ExportReport& report) { finish(report); });
+    const auto work = [data = m_offer.data, view = chosenView(), options = chosenOptions(),
+                       findings = m_offer.findings](Job::Context& job) {
+        return exportView(data, view, options, job.progress, findings);
+    };
+    m_exportJob.start(work, [this](const ExportReport& report) { finish(report); });
 }
 
 void ExportDialog::finish(const ExportReport& report)
@@ -217,12 +226,12 @@ void ExportDialog::finish(const ExportReport& report)
             tr("Nothing was written, because of damage. Tick \"%1\" to write the rest.").arg(m_skipDamaged->text()),
             Tone::Bad);
     }
-    const Path output = request().options.output;
+    const Path output = chosenOptions().output;
     QSettings().setValue("export/folder", qs(output.parent_path().native()));
     const QString outcome =
         tr("Wrote %1 to %2").arg(qs(counted(report.count, hasRecords() ? "record" : "tensor")), shown(output.native()));
     Q_EMIT m_activity.succeeded(outcome);
-    Q_EMIT exported(request());
+    Q_EMIT exported(output, m_changes ? m_changes->changes() : TensorChanges());
     if (lines.isEmpty())
         return accept();
     m_preview->setPlainText(lines.join('\n'));
@@ -236,7 +245,10 @@ void ExportDialog::setBusy(bool isBusy)
     m_export->setDisabled(isBusy);
     m_close->setText(isBusy ? tr("Cancel") : tr("Close"));
     m_progress->setVisible(isBusy);
-    isBusy ? m_progressTimer.start(100) : m_progressTimer.stop();
+    if (isBusy)
+        m_progressTimer.start(100);
+    else
+        m_progressTimer.stop();
 }
 
 void ExportDialog::reject()

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/export/export_request.h"
 #include "model/loader/job.h"
 #include "views/common/controls.h"
-#include "views/tensors/tensor_changes_form.h"
+#include "views/dialogs/export_choices.h"
+#include "views/dialogs/tensor_changes_form.h"
 
 #include <QDialog>
 #include <QFormLayout>
@@ -13,23 +13,6 @@
 
 namespace tensorscope {
 
-/// One thing that the user may mean by "this".
-struct ExportScope {
-    QString title;
-    std::uint64_t count = 0; ///< Of records, for estimating the size.
-    RecordSelection records;
-    TensorSelection tensors;
-};
-
-struct ExportOffer {
-    DataSet data;
-    ExportRequest request; ///< Names the source, and gives the format to start with.
-    std::string stem;      ///< Of the suggested name.
-    std::vector<ExportScope> scopes;
-    std::vector<std::pair<QString, std::vector<std::string>>> columnChoices;
-    std::shared_ptr<const std::vector<Finding>> findings;
-};
-
 /// Exports whatever is selected, with a preview, an estimate of the size, and the command that does the same.
 class ExportDialog : public QDialog {
     Q_OBJECT
@@ -37,15 +20,17 @@ class ExportDialog : public QDialog {
 public:
     ExportDialog(QWidget* parent, ExportOffer offer, Activity& activity);
 
-    ExportRequest request() const;
     void reject() override;
 
 Q_SIGNALS:
-    void exported(const tensorscope::ExportRequest& request);
+    void exported(const tensorscope::Path& output, const tensorscope::TensorChanges& changes);
 
 private:
-    bool hasRecords() const { return std::holds_alternative<RecordSetPtr>(m_offer.data); }
+    bool hasRecords() const { return std::holds_alternative<IndexedRecordsPtr>(m_offer.data); }
     ExportFormat format() const { return static_cast<ExportFormat>(m_format->currentData().toInt()); }
+    View chosenView() const;
+    ExportOptions chosenOptions() const;
+    bool writesNames() const { return !m_named->isHidden() && m_named->isChecked(); }
     void fillChoices();
     void layOut();
     void changeSuffix();

@@ -1,6 +1,7 @@
 #include "views/dialogs/form_dialog.h"
 
 #include "model/io/error.h"
+#include "model/loader/error_text.h"
 #include "views/common/theme.h"
 
 namespace tensorscope {
@@ -35,7 +36,7 @@ void FormDialog::ask(std::function<void()> apply)
             apply();
             accept();
         } catch (const Error& error) {
-            setMistake(shown(error.what()));
+            setMistake(errorText(error));
         }
     });
     open();

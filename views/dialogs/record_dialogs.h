@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/formats/source.h"
-#include "model/loader/record_session.h"
+#include "model/loader/records/record_session.h"
 
 #include <QWidget>
 
@@ -10,6 +10,7 @@ namespace tensorscope {
 
 /// `sample` suggests shapes, and may be null.
 void askHowToView(QWidget* parent, RecordSession& session, const std::string& column, const Record* sample);
+void askForOrder(QWidget* parent, Session& session);
 void askForBoxColumns(QWidget* parent, RecordSession& session);
 void askForMessageType(QWidget* parent, Activity& activity, const DecodeAs& current,
                        const std::function<void(const DecodeAs&)>& chosen);

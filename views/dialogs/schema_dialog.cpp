@@ -29,7 +29,7 @@ void showSchema(QWidget* parent, RecordSession& session)
     buttons.setStandardButtons(QDialogButtonBox::Close);
     QPushButton* copy = buttons.addButton(QObject::tr("Copy"), QDialogButtonBox::ActionRole);
     QPushButton* save = buttons.addButton(QObject::tr("Save…"), QDialogButtonBox::ActionRole);
-    const auto infer = [=, stored = session.stored(), where = session.selection().where] {
+    const auto infer = [=, stored = session.stored(), view = session.view()] {
         const SchemaForm chosen =
             std::array{SchemaForm::Python, SchemaForm::Text, SchemaForm::Binary}.at(form->currentIndex());
         text->setPlainText(QObject::tr("Reading every record…"));
@@ -37,10 +37,9 @@ void showSchema(QWidget* parent, RecordSession& session)
         save->setEnabled(false);
         // A parser sees what is stored, however a column is being viewed.
         job->start(
-            [=](Job::Context& context) {
-                return writeSchema(
-                    *selectRecords(stored, {.where = where}, context.progress, nullptr, ValueForm::Stored), {}, chosen,
-                    context.progress);
+            [stored, view, chosen](Job::Context& context) {
+                return writeSchema(*selectRecords(stored, view, context.progress, {ValueForm::Stored}), view.decodings,
+                                   chosen, context.progress);
             },
             [=](const WrittenSchema& schema) {
                 *content = schema.content;

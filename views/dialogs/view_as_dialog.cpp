@@ -33,10 +33,10 @@ void askHowToView(QWidget* parent, RecordSession& session, const std::string& co
         const Decoding decoding =
             Decoding::parse(fmt::format("{}={}[{}]", column, type->currentText().toStdString(), sizes));
         for (const std::string& name : decoding.sizeColumns()) {
-            if (std::ranges::count(session.columns(), name) == 0)
-                throw Error("There is no column \"{}\".{}", name, suggestNearest(name, session.columns()));
+            if (!session.columns().has(name))
+                throw Error("There is no column \"{}\".{}", name, suggestNearest(name, session.columns().names()));
         }
-        session.setDecoding(column, decoding);
+        session.edit([&](View& view) { view.setDecoding(column, decoding); });
     });
 }
 

@@ -32,6 +32,7 @@ public:
     /// For values that were binned before they were stored.
     void showHistogram(const QString& title, Histogram histogram);
 
+    bool hasSources() const { return !m_sources.empty(); }
     const std::vector<Summary>& summaries() const { return m_summaries; }
 
 Q_SIGNALS:

@@ -173,13 +173,12 @@ void HeatmapPlot::load()
         return;
     // Cells are at least two pixels across, or one that stands out would be lost in drawing.
     const QSize room = QSize(width() - 120, height() - 40).expandedTo({16, 16}) / 2;
-    const auto work = [this, plane = m_cursor.plane(), box = boxInView(), rows = isVector() ? width() : room.height(),
-                       columns = room.width()](Job::Context& job) {
-        return computeHeatmap(*plane, 0, box, rows, columns, job.progress, [&](Heatmap soFar) {
-            job.post([this, shared = std::make_shared<Heatmap>(std::move(soFar))] { display(std::move(*shared)); });
-        });
+    const auto work = [plane = m_cursor.plane(), box = boxInView(), rows = isVector() ? width() : room.height(),
+                       columns = room.width()](Job::Context& job, const auto& report) {
+        return computeHeatmap(*plane, 0, box, rows, columns, job.progress, report);
     };
-    m_job.start(work, [this](Heatmap heatmap) { display(std::move(heatmap)); });
+    const auto take = [this](Heatmap heatmap) { display(std::move(heatmap)); };
+    m_job.start(work, take, take);
 }
 
 double HeatmapPlot::centreOf(std::size_t side, std::int64_t cell) const
@@ -197,7 +196,10 @@ void HeatmapPlot::display(Heatmap heatmap)
     const Interval range = m_heatmap.range().value_or(Interval{0, 1});
     for (QCPGraph* graph : {m_lows, m_highs, m_nonFinite})
         graph->data()->clear();
-    isVector() ? displayLine(range) : displayMap(range);
+    if (isVector())
+        displayLine(range);
+    else
+        displayMap(range);
 
     const auto marked = std::ranges::count(m_heatmap.cells, true, &Heatmap::Cell::hasNonFinite);
     const bool areFew = marked <= mostRings;

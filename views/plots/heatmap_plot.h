@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/tensors/heatmap.h"
-#include "model/loader/tensor_cursor.h"
+#include "model/loader/tensors/tensor_cursor.h"
 #include "views/plots/plot.h"
 
 #include <QTimer>

@@ -8,12 +8,23 @@
 
 namespace tensorscope {
 
-AudioView::AudioView() : m_button(toolButton(tr("Play"), "play", this, [this] { m_sink ? stop() : play(); }))
+AudioView::AudioView()
+    : m_button(toolButton(tr("Play"), "play", this, [this] {
+          if (m_sink)
+              stop();
+          else
+              play();
+      }))
 {
     setAccessibleName(tr("Waveform"));
     m_button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     stack(this, {Stretch(), row({m_button, Stretched{m_note}}, 2)});
-    connect(&m_tick, &QTimer::timeout, this, [this] { m_sink->state() == QAudio::ActiveState ? update() : stop(); });
+    connect(&m_tick, &QTimer::timeout, this, [this] {
+        if (m_sink->state() == QAudio::ActiveState)
+            update();
+        else
+            stop();
+    });
 }
 
 AudioView::~AudioView() = default;

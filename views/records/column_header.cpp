@@ -1,5 +1,6 @@
 #include "views/records/column_header.h"
 
+#include "model/query/filter/filter_writing.h"
 #include "views/common/cell_delegate.h"
 #include "views/common/theme.h"
 
@@ -10,6 +11,15 @@ namespace {
 
 constexpr int barsHeight = 20;
 constexpr int headerPadding = 5;
+
+QString sortArrow(const View& view, const std::string& column)
+{
+    for (const Measure measure : {Measure::Values, Measure::Lengths, Measure::Sizes}) {
+        if (!view.sort.empty() && view.sort == measureExpression(column, measure))
+            return view.isDescending ? "▼ " : "▲ ";
+    }
+    return {};
+}
 
 QFont bolder(QFont font)
 {
@@ -66,8 +76,7 @@ void ColumnHeader::paintSection(QPainter* painter, const QRect& area, int sectio
         painter->fontMetrics().elidedText(datum(Qt::DisplayRole).toString(), Qt::ElideLeft, line.width()));
 
     line.translate(0, line.height());
-    const std::optional<SortKey>& sorted = m_session.sortKey();
-    const QString arrow = !name || !sorted || sorted->column != *name ? "" : sorted->isDescending ? "▼ " : "▲ ";
+    const QString arrow = name ? sortArrow(m_session.view(), *name) : QString();
     painter->setFont(font());
     painter->setPen(muted);
     painter->drawText(line, Qt::AlignLeft,

@@ -1,8 +1,10 @@
 #include "views/records/gallery_pane.h"
 
 #include "model/analysis/checks/filter_text.h"
+#include "model/query/view_commands.h"
 #include "views/common/pager.h"
 #include "views/common/theme.h"
+#include "views/dialogs/record_dialogs.h"
 
 #include <QSettings>
 #include <QStyledItemDelegate>
@@ -37,12 +39,15 @@ public:
     }
 };
 
+const PaneRegistration<GalleryPane, RecordSession> galleryRecordPane({"gallery", QT_TRANSLATE_NOOP("Pane", "Gallery"),
+                                                                      20, bothDocks});
+
 } // namespace
 
 GalleryPane::GalleryPane(RecordSession& session)
     : m_session(session), m_model(session, devicePixelRatio()),
       m_narrow(toolButton(tr("Only Records That Have One"), {}, this, [this] {
-          Q_EMIT narrowingRequested("not missing(" + filterName(m_columns[m_choice->currentIndex()]) + ")");
+          m_session.narrowFilter("not missing(" + filterName(m_columns[m_choice->currentIndex()]) + ")");
       }))
 {
     m_size->setAccessibleName(tr("Picture size"));
@@ -60,14 +65,18 @@ GalleryPane::GalleryPane(RecordSession& session)
     m_tiles->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_tiles->setPlaceholder(tr("No records to show."));
     stack(this,
-          {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { Q_EMIT boxesRequested(); }), m_narrow, Stretch(),
-                new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
+          {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { askForBoxColumns(this, m_session); }), m_narrow,
+                Stretch(), new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
                3),
            Stretched{m_tiles}});
 
     m_narrow->hide();
 
-    connect(&session, &RecordSession::statisticsChanged, this, &GalleryPane::offerNarrowing);
+    connect(&session.statistics(), &Result::changed, this, &GalleryPane::offerNarrowing);
+    connect(&session.columns(), &ColumnCatalogue::picturesAdded, this, &GalleryPane::offerColumns);
+    connect(&session.current(), &RecordResult::moved, this, &GalleryPane::showCurrentRecord);
+    session.state().watch(&Place::selected, this, [this] { showSelectedColumn(); });
+    connect(m_choice, &QComboBox::activated, this, [this](int choice) { m_session.select(m_columns[choice]); });
     connect(m_choice, &QComboBox::currentIndexChanged, this, &GalleryPane::applyChoice);
     connect(m_size, &QSlider::valueChanged, this, [this](int size) {
         QSettings().setValue("gallery/size", size);
@@ -77,22 +86,42 @@ GalleryPane::GalleryPane(RecordSession& session)
         addCopyPicture(menu, index.data(PictureRole).value<QImage>());
     });
     connect(m_tiles, &TableView::currentMoved, this, [this](const QModelIndex& index) {
-        if (const std::optional<RecordNumber> number = m_model.numberAt(index); number && m_choice->currentIndex() >= 0)
-            Q_EMIT recordChosen(*number, m_columns[m_choice->currentIndex()]);
+        if (const std::optional<RecordNumber> number = m_model.numberAt(index); number && !m_isFollowing)
+            m_session.goToRecord(*number);
     });
 }
 
-void GalleryPane::offerColumn(const std::string& name)
+std::string GalleryPane::command() const
 {
-    if (std::ranges::count(m_columns, name) == 0)
-        m_choice->addItem(shown(m_columns.emplace_back(name), 100));
+    return commandFor("cat", m_session.view()).text();
 }
 
-void GalleryPane::showRecord(RecordNumber number)
+void GalleryPane::offerColumns()
 {
-    if (!isVisible() || m_model.numberAt(m_tiles->currentIndex()) == number)
+    for (const std::string& name : std::span(m_session.columns().withPictures()).subspan(m_columns.size()))
+        m_choice->addItem(shown(m_columns.emplace_back(name), 100));
+    showSelectedColumn();
+    Q_EMIT tabChanged();
+}
+
+void GalleryPane::showSelectedColumn()
+{
+    if (const auto found = std::ranges::find(m_columns, m_session.view().place.selected); found != m_columns.end())
+        m_choice->setCurrentIndex(static_cast<int>(found - m_columns.begin()));
+}
+
+void GalleryPane::showCurrentRecord()
+{
+    const std::optional<RecordNumber> number = m_session.current().number();
+    if (!number || !isVisible() || m_model.numberAt(m_tiles->currentIndex()) == number)
         return;
-    m_tiles->setCurrentIndex(m_model.reveal(number));
+    const QScopedValueRollback following(m_isFollowing, true);
+    m_tiles->setCurrentIndex(m_model.reveal(*number));
+}
+
+void GalleryPane::showEvent(QShowEvent* /*event*/)
+{
+    showCurrentRecord();
 }
 
 void GalleryPane::resizeEvent(QResizeEvent* /*event*/)
@@ -111,8 +140,8 @@ void GalleryPane::applyChoice()
 void GalleryPane::offerNarrowing()
 {
     const ColumnStatistics* column =
-        m_choice->currentIndex() < 0 ? nullptr : m_session.statisticsOf(m_columns[m_choice->currentIndex()]);
-    m_narrow->setVisible(column && column->profile.present < m_session.statistics()->records);
+        m_choice->currentIndex() < 0 ? nullptr : m_session.statistics().of(m_columns[m_choice->currentIndex()]);
+    m_narrow->setVisible(column && column->profile.present < m_session.statistics().all()->records);
 }
 
 void GalleryPane::arrangeTiles()

@@ -3,38 +3,38 @@
 #include "model/items/gallery_model.h"
 #include "views/common/controls.h"
 #include "views/common/table_view.h"
+#include "views/pane.h"
 
 #include <QSlider>
 
 namespace tensorscope {
 
 /// The pictures of the visible records, with their boxes.
-class GalleryPane : public QWidget {
+class GalleryPane : public Pane {
     Q_OBJECT
 
 public:
     explicit GalleryPane(RecordSession& session);
 
-    /// Lists a column among those that hold pictures.
-    void offerColumn(const std::string& name);
-    void showRecord(RecordNumber number);
-
-Q_SIGNALS:
-    void recordChosen(tensorscope::RecordNumber number, const std::string& column);
-    void boxesRequested();
-    void narrowingRequested(const std::string& filter);
+    bool isUseful() const override { return !m_columns.empty(); }
+    std::string command() const override;
 
 protected:
+    void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void offerColumns();
+    void showSelectedColumn();
+    void showCurrentRecord();
     void applyChoice();
     void offerNarrowing();
     void arrangeTiles();
 
-    const RecordSession& m_session;
+    RecordSession& m_session;
     GalleryModel m_model;
     std::vector<std::string> m_columns;
+    bool m_isFollowing = false;
     QComboBox* m_choice = comboBox(tr("Picture column"));
     QToolButton* m_narrow;
     QSlider* m_size = new QSlider(Qt::Horizontal);

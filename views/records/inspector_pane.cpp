@@ -1,6 +1,7 @@
 #include "views/records/inspector_pane.h"
 
 #include "model/analysis/content/content_kind.h"
+#include "views/records/record_menus.h"
 
 #include <QScopedValueRollback>
 #include <QSplitter>
@@ -20,8 +21,8 @@ int interestOf(const Array& array)
 
 } // namespace
 
-InspectorPane::InspectorPane(RecordSession& session, TensorCursor& cursor)
-    : m_session(session), m_cursor(cursor), m_viewer(new ValueViewer(cursor)), m_job(session.activity()),
+InspectorPane::InspectorPane(RecordSession& session)
+    : m_session(session), m_cursor(session.cursor()), m_viewer(new ValueViewer(m_cursor)), m_job(session.activity()),
       m_denseJob(session.activity())
 {
     m_title->setAccessibleName(tr("Record title"));
@@ -36,43 +37,49 @@ InspectorPane::InspectorPane(RecordSession& session, TensorCursor& cursor)
     connect(m_tree, &TreeView::menuRequested, this, [this](QMenu* menu, const QModelIndex& index) {
         menu->addAction(tr("Copy"), m_tree, &TreeView::copy);
         if (const auto* value = std::any_cast<Inspected>(&m_tree->tree().nodeAt(index).target);
-            value && !value->column.empty())
-            Q_EMIT menuRequested(menu, *value);
+            value && !value->column.empty()) {
+            addValueEntries(menu, m_session, value->column, value->array.values);
+            addColumnEntries(menu, this, m_session, value->column);
+        }
     });
-    connect(&session, &RecordSession::appearanceChanged, this, &InspectorPane::load);
-    connect(&m_job, &Job::failed, this, [this](const QString& message) {
-        m_record.reset(); // The one before must not pass for this.
-        m_title->setText(tr("Record %1").arg(qs(grouped(m_number.value_or(0)))));
-        m_origin->show(tr("cannot be read"), Tone::Bad);
-        m_tree->showNodes({});
-        choose({});
-        m_viewer->clear(message);
+    const RecordResult& current = session.current();
+    connect(&current, &Result::changed, this, &InspectorPane::load);
+    connect(&session.boxes(), &Result::changed, this, &InspectorPane::load);
+    connect(&current, &Result::failed, this, [this](const QString& message) {
+        showNone(tr("Record %1").arg(qs(grouped(m_session.current().number().value_or(0)))), tr("cannot be read"),
+                 message);
+    });
+    connect(&session.rows(), &Result::changed, this, [this] {
+        if (m_session.rows().isComplete() && m_session.rows().order().size() == 0)
+            showNone(tr("No record chosen"), {}, {});
+    });
+    session.state().watch(&Place::selected, this, [this] {
+        if (m_record && !m_isChoosing)
+            selectColumnNode();
     });
 }
 
-void InspectorPane::showRecord(RecordNumber number)
+void InspectorPane::showNone(const QString& title, const QString& remark, const QString& reason)
 {
-    if (std::exchange(m_number, number) != number)
-        load();
-}
-
-void InspectorPane::showColumn(const std::string& name)
-{
-    if (std::exchange(m_column, name) != name && m_record)
-        selectColumnNode();
+    m_job.cancel();
+    m_record.reset();
+    m_title->setText(title);
+    m_origin->show(remark, Tone::Bad);
+    m_tree->showNodes({});
+    choose({});
+    m_viewer->clear(reason);
 }
 
 void InspectorPane::load()
 {
-    if (!m_number)
+    const std::shared_ptr<const Record>& record = m_session.current().record();
+    if (!record || record->origin.number != m_session.current().number())
         return;
-    const auto work = [records = m_session.records(), number = *m_number,
-                       hints = m_session.hints()](Job::Context& job) {
-        const auto record = std::make_shared<const Record>(readRecord(*records, number, job.progress));
-        return std::pair(record, recordTree(record, records->info(), hints));
+    const auto work = [record, records = m_session.reading().latest()->records](Job::Context&) {
+        return recordTree(record, records->info(), records->info().hints);
     };
-    m_job.start(work, [this](std::pair<std::shared_ptr<const Record>, TreeNode::List> loaded) {
-        discard(std::exchange(m_record, loaded.first));
+    m_job.start(work, [this, record](TreeNode::List nodes) {
+        m_record = record;
         const RecordOrigin& origin = m_record->origin;
         m_title->setText(tr("Record %1").arg(qs(grouped(origin.number))));
         m_origin->show(
@@ -80,10 +87,9 @@ void InspectorPane::load()
                 .arg(shown(m_session.stored()->info().files[origin.file].file.name()), qs(grouped(origin.offset))),
             Tone::Muted);
         const int scrolled = m_tree->verticalScrollBar()->value();
-        m_tree->showNodes(std::move(loaded.second), m_session.stored()->info().messageJson ? 0 : 200);
+        m_tree->showNodes(std::move(nodes), m_session.stored()->info().messageJson ? 0 : 200);
         m_tree->verticalScrollBar()->setValue(scrolled);
         selectColumnNode();
-        Q_EMIT recordLoaded();
     });
 }
 
@@ -100,14 +106,18 @@ void InspectorPane::selectColumnNode()
             if (!value && !parent.isValid())
                 self(index, self);
             const int interest = value ? interestOf(value->array) : -1;
-            const int score = value && value->column == m_column ? (interest > 0 ? 10 : 5) : 2 * interest;
+            const int score =
+                value && value->column == m_session.view().place.selected ? (interest > 0 ? 10 : 5) : 2 * interest;
             if (score > bestScore)
                 std::tie(best, bestScore) = std::pair(index, score);
         }
     };
     consider(QModelIndex(), consider);
     const QScopedValueRollback following(m_isFollowing, true);
-    best.isValid() ? m_tree->setCurrentIndex(best) : choose(best);
+    if (best.isValid() && best != m_tree->currentIndex())
+        m_tree->setCurrentIndex(best);
+    else
+        choose(best);
 }
 
 void InspectorPane::choose(const QModelIndex& index)
@@ -121,10 +131,10 @@ void InspectorPane::choose(const QModelIndex& index)
     m_denseJob.start(
         [value = *value](Job::Context&) { return tensorsInMemory({{value.column, asDenseArray(value.array)}}); },
         [this](TensorSetPtr tensors) { m_cursor.setTensor(std::move(tensors)); });
-    m_viewer->showValue({m_record, *value, m_session.hints(), m_session.boxes()});
+    m_viewer->showValue({m_record, *value, m_session.reading().hints(), m_session.boxes().columns()});
     if (!m_isFollowing && !value->column.empty()) {
-        m_column = value->column;
-        Q_EMIT columnChosen(value->column);
+        const QScopedValueRollback choosing(m_isChoosing, true);
+        m_session.select(value->column);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/loader/record_session.h"
+#include "model/loader/records/record_session.h"
 #include "views/common/tree_view.h"
 #include "views/records/value_viewer.h"
 
@@ -11,30 +11,22 @@ class InspectorPane : public QWidget {
     Q_OBJECT
 
 public:
-    /// It points `cursor` at the chosen value.
-    InspectorPane(RecordSession& session, TensorCursor& cursor);
-
-    void showRecord(RecordNumber number);
-    void showColumn(const std::string& name);
-    /// Null until one has been read.
-    const std::shared_ptr<const Record>& record() const { return m_record; }
-
-Q_SIGNALS:
-    void recordLoaded();
-    void columnChosen(const std::string& name);
-    void menuRequested(QMenu* menu, const tensorscope::Inspected& value);
+    /// It points the session's cursor at the chosen value.
+    explicit InspectorPane(RecordSession& session);
 
 private:
     void load();
+    void showNone(const QString& title, const QString& remark, const QString& reason);
     void selectColumnNode();
     void choose(const QModelIndex& index);
 
     RecordSession& m_session;
     TensorCursor& m_cursor;
-    std::optional<RecordNumber> m_number;
+
     std::shared_ptr<const Record> m_record;
-    std::string m_column;
-    bool m_isFollowing = false;
+
+    bool m_isFollowing = false; ///< The tree is being made to follow the view.
+    bool m_isChoosing = false;  ///< The other way round.
     Label* m_title = (new Label(tr("No record chosen")))->bold();
     Label* m_origin = new Label({}, Tone::Muted);
     TreeView* m_tree = new TreeView(tr("Record"));

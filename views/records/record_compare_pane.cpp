@@ -1,97 +1,123 @@
-#include "views/records/record_compare_pane.h"
-
 #include "model/items/result_lists.h"
+#include "model/loader/records/record_session.h"
 #include "model/query/filter/filter_writing.h"
+#include "model/query/view_comparison.h"
+#include "views/compare_pane.h"
+
+#include <QCheckBox>
 
 namespace tensorscope {
 namespace {
 
 constexpr std::size_t mostSharedShown = 10'000;
 
-} // namespace
+/// The records of the view against another data set: features ranked by how far they moved, and the records in both.
+class RecordComparePane final : public ComparePane {
+public:
+    explicit RecordComparePane(RecordSession& session)
+        : ComparePane(session), m_session(session), m_showShared(toolButton({}, {}, this, [this] { showShared(); }))
+    {
+        m_showShared->setAccessibleName(tr("Show shared records"));
+        auto* controls = new QWidget;
+        controls->setLayout(row({m_filtersBoth, m_basis}, 0));
+        stack(this, {titleRow(controls), row({Stretched{verdict()}, m_showShared}), Stretched{changes()}});
+        connect(changes(), &ListView::chosen, this, &RecordComparePane::choose);
+        connect(m_filtersBoth, &QCheckBox::clicked, this, [this](bool isTicked) {
+            editComparison([isTicked](Comparison& comparison) { comparison.isFiltered = isTicked; });
+        });
+        connect(m_basis, &QComboBox::activated, this, [this](int choice) {
+            editComparison([columns = m_bases[choice]](Comparison& comparison) { comparison.columns = columns; });
+        });
+        connect(&session.columns(), &ColumnCatalogue::added, this, [this] {
+            if (isUseful())
+                showOptions(m_session.view().comparison);
+        });
+    }
 
-RecordComparePane::RecordComparePane(RecordSession& session, const QString& nameOfA, Source b)
-    : m_session(session), m_other(std::move(b)),
-      m_showShared(toolButton({}, {}, this,
-                              [this] {
-                                  Q_EMIT filterRequested(
-                                      filterForRecords(rangesOf(m_comparison->sharedOfA.first(mostSharedShown))));
-                              })),
-      m_changes(new ListView(tr("Changes"), session.activity())), m_job(session.activity(), tr("Comparing"))
-{
-    m_verdict->setAccessibleName(tr("Comparison verdict"));
-    m_showShared->setAccessibleName(tr("Show shared records"));
-    m_showShared->hide();
-    m_basis->addItem(tr("All columns"));
-    for (const std::string& name : session.columns())
-        m_basis->addItem(shown(name, 100));
-    stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretch(), m_basis}),
-                 row({Stretched{m_verdict}, m_showShared}), Stretched{m_changes}});
+private:
+    void showOptions(const Comparison& comparison) override
+    {
+        m_filtersBoth->setVisible(!m_session.view().where.empty());
+        m_filtersBoth->setChecked(comparison.isFiltered);
+        m_bases = {{}};
+        for (const std::string& name : m_session.columns().names())
+            m_bases.push_back({name});
+        if (std::ranges::count(m_bases, comparison.columns) == 0)
+            m_bases.push_back(comparison.columns);
+        m_basis->clear();
+        for (const std::vector<std::string>& columns : m_bases)
+            m_basis->addItem(columns.empty() ? tr("All columns") : shown(joinNames(columns), 100));
+        m_basis->setCurrentIndex(static_cast<int>(std::ranges::find(m_bases, comparison.columns) - m_bases.begin()));
+    }
 
-    connect(m_basis, &QComboBox::currentIndexChanged, this, &RecordComparePane::compare);
-    connect(&session, &RecordSession::visibleChanged, this, &RecordComparePane::compare);
-    connect(m_changes, &ListView::chosen, this, &RecordComparePane::choose);
-    connect(&m_job, &Job::failed, this, [this](const QString& message) { m_verdict->show(message, Tone::Bad); });
-    connect(&m_job, &Job::stoppedByUser, this, [this] { m_verdict->show(tr("Stopped."), Tone::Muted); });
-}
+    void compare(const View& a, const View& b) override
+    {
+        m_showShared->hide();
+        m_compared = nullptr;
+        const auto work = [stored = m_session.stored(), a, b,
+                           findings = m_session.reading().findings()](Job::Context& context) {
+            return compareViews(stored, a, open(b, context.progress), b, context.progress, {.findings = findings});
+        };
+        job().start(work, [this, isOneSided = a.where != b.where](ComparedRecords compared) {
+            m_compared = std::make_shared<const ComparedRecords>(std::move(compared));
+            display(isOneSided);
+        });
+    }
 
-void RecordComparePane::showEvent(QShowEvent* /*event*/)
-{
-    m_a != m_session.visible() ? compare() : m_changes->chooseAgain();
-}
-
-void RecordComparePane::compare()
-{
-    if (!isVisible() || !m_session.visible())
-        return;
-    m_a = m_session.visible();
-    m_verdict->show(tr("Comparing…"), Tone::Muted);
-    m_showShared->hide();
-    const ColumnChoice columns = m_basis->currentIndex() > 0
-                                     ? ColumnChoice::only({m_session.columns()[m_basis->currentIndex() - 1]})
-                                     : ColumnChoice::all();
-    const auto work = [a = m_a, other = m_other, columns,
-                       decodings = m_session.selection().decodings](Job::Context& job) {
-        const DataSet opened = other.open({}, job.progress);
-        if (!std::holds_alternative<RecordSetPtr>(opened))
-            throw Error("{} holds tensors, which cannot be compared with records.", other.name);
-        const RecordSetPtr b = decodeColumns(std::get<RecordSetPtr>(opened), decodings);
-        return std::pair(b, std::make_shared<const RecordComparison>(compareRecords(*a, *b, columns, job.progress)));
-    };
-    m_job.start(work, [this](std::pair<RecordSetPtr, std::shared_ptr<const RecordComparison>> result) {
-        std::tie(m_b, m_comparison) = std::move(result);
-        const QString filtered =
-            m_session.selection().where.empty() ? QString() : tr(" The filter applies to A alone.");
-        const QString damage = m_comparison->problems.empty() ? QString() : tr(" Damaged records are left out.");
-        m_verdict->show(qs(m_comparison->verdict()) + filtered + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
-        m_showShared->setText(m_comparison->sharedOfA.size() > mostSharedShown
+    void display(bool isOneSided)
+    {
+        const RecordComparison& comparison = m_compared->comparison;
+        const QString filtered = isOneSided ? tr(" The filter applies to A alone.") : QString();
+        const QString damage = comparison.problems.empty() ? QString() : tr(" Damaged records are left out.");
+        verdict()->show(qs(comparison.verdict()) + filtered + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        m_showShared->setText(comparison.sharedOfA.size() > mostSharedShown
                                   ? tr("Show the First %1 Shared").arg(qs(grouped(mostSharedShown)))
                                   : tr("Show Shared Records"));
-        m_showShared->setHidden(m_comparison->sharedOfA.empty());
-        m_changes->list().setContent(columnChangeList(m_comparison));
-        if (!m_comparison->columns.empty()) {
-            m_changes->showItem(0);
-            choose(0);
-        }
-    });
-}
+        m_showShared->setHidden(comparison.sharedOfA.empty());
+        changes()->list().setContent(columnChangeList({m_compared, &comparison}));
+        changes()->showItem(0);
+        choose(0);
+    }
 
-void RecordComparePane::choose(std::size_t item)
-{
-    if (item >= m_comparison->columns.size())
-        return;
-    const ColumnChange& change = m_comparison->columns[item];
-    // Values that are all different, such as pictures, have no distribution but that of their sizes.
-    const Summary& summary = (change.a ? change.a : change.b)->summary;
-    const bool isBySize =
-        summary.dtype == DType::String && summary.counts && summary.counts->distinct * 2 > summary.values;
-    const Measure measure = isBySize ? Measure::Sizes : Measure::Values;
-    std::vector<DistributionSource> sides;
-    if (change.a)
-        sides.push_back(DistributionSource::ofColumn("A", m_a, change.name, measure));
-    if (change.b)
-        sides.push_back(DistributionSource::ofColumn("B", m_b, change.name, measure));
-    Q_EMIT pairChosen(shown(change.name, 200) + (isBySize ? tr(": sizes in bytes") : QString()), sides);
-}
+    void showShared()
+    {
+        const std::string filter = filterForRecords(rangesOf(m_compared->comparison.sharedOfA.first(mostSharedShown)));
+        m_session.edit([&filter](View& view) {
+            view.place.tab = "table";
+            view.setFilter(filter);
+            view.comparison.isFiltered = false; // The numbers are A's.
+        });
+    }
+
+    void choose(std::size_t item)
+    {
+        if (!m_compared || item >= m_compared->comparison.columns.size())
+            return;
+        const ColumnChange& change = m_compared->comparison.columns[item];
+        // Values that are all different, such as pictures, have no distribution but that of their sizes.
+        const Summary& summary = (change.a ? change.a : change.b)->summary;
+        const bool isBySize =
+            summary.dtype == DType::String && summary.counts && summary.counts->distinct * 2 > summary.values;
+        const Measure measure = isBySize ? Measure::Sizes : Measure::Values;
+        std::vector<DistributionSource> sides;
+        if (change.a)
+            sides.push_back(DistributionSource::ofColumn("A", m_compared->a, change.name, measure));
+        if (change.b)
+            sides.push_back(DistributionSource::ofColumn("B", m_compared->b, change.name, measure));
+        Q_EMIT pairChosen(shown(change.name, 200) + (isBySize ? tr(": sizes in bytes") : QString()), sides);
+    }
+
+    RecordSession& m_session;
+    std::shared_ptr<const ComparedRecords> m_compared;
+    std::vector<std::vector<std::string>> m_bases;
+    QComboBox* m_basis = comboBox(tr("Compared columns"));
+    QCheckBox* m_filtersBoth = new QCheckBox(tr("Filter B too"));
+    QToolButton* m_showShared;
+};
+
+const PaneRegistration<RecordComparePane, RecordSession>
+    compareRecordPane({"compare", QT_TRANSLATE_NOOP("Pane", "Compare"), 100, onlyDistribution});
+
+} // namespace
 
 } // namespace tensorscope

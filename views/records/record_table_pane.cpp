@@ -1,10 +1,11 @@
 #include "views/records/record_table_pane.h"
 
-#include "model/analysis/checks/filter_text.h"
 #include "model/export/export_preview.h"
-#include "model/query/filter/filter_writing.h"
+#include "model/loader/error_text.h"
+#include "model/query/view_commands.h"
 #include "views/common/pager.h"
 #include "views/common/theme.h"
+#include "views/records/record_menus.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -18,6 +19,9 @@ ColumnHeader& headerOf(TableView* table)
 {
     return *static_cast<ColumnHeader*>(table->horizontalHeader());
 }
+
+const PaneRegistration<RecordTablePane, RecordSession> tableRecordPane({"table", QT_TRANSLATE_NOOP("Pane", "Table"), 10,
+                                                                        bothDocks});
 
 } // namespace
 
@@ -38,6 +42,7 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     search->setClearButtonEnabled(true);
     search->setMaximumWidth(200);
     m_goTo->setMaximumWidth(130);
+    m_goTo->setObjectName("goToRecord");
     m_note->setAccessibleName(tr("Table note"));
     auto* left = new QWidget;
     stack(left, {Stretched{m_pinned}, m_belowPinned});
@@ -53,6 +58,45 @@ RecordTablePane::RecordTablePane(RecordSession& session)
                  tables})
         ->setStretch(1, 1);
 
+    connect(search, &QLineEdit::textChanged, &session, &RecordSession::searchColumns);
+    connect(m_goTo, &QLineEdit::returnPressed, this, &RecordTablePane::goToTyped);
+    connect(m_table, &TableView::currentMoved, this, [this](const QModelIndex& index) {
+        if (m_isFollowing)
+            return;
+        m_session.goToRecord(m_model.numberAt(index.row()));
+        if (const std::string* name = m_model.nameAt(index.column()))
+            m_session.select(*name);
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &RecordTablePane::noteSelectedRows);
+    connect(&m_model, &RecordTableModel::previewsLoaded, this, &RecordTablePane::fitColumns);
+    for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
+        connect(&m_model, signal, this, &RecordTablePane::arrangePinned);
+    connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::arrangePinned);
+    connect(&m_model, &QAbstractItemModel::columnsInserted, this, [selection = m_table->selectionModel()] {
+        selection->select(selection->selection(), QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    });
+    for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
+        connect(&m_model, signal, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
+    connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
+    connectScrolling();
+    connectSession();
+    m_belowPinned->setFixedHeight(0);
+    arrangePinned();
+    refreshPlaceholder();
+    showSelectedColumn();
+}
+
+std::string RecordTablePane::command() const
+{
+    View view = m_session.view();
+    if (!m_session.areTableColumnsPlain())
+        view.columns = m_session.tableColumns();
+    return commandFor("cat", view).text();
+}
+
+void RecordTablePane::connectScrolling()
+{
     const QScrollBar* across = m_table->horizontalScrollBar();
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, m_pinned->verticalScrollBar(),
             &QScrollBar::setValue);
@@ -65,33 +109,26 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     connect(across, &QScrollBar::rangeChanged, this,
             [this, across] { m_belowPinned->setFixedHeight(across->maximum() > 0 ? across->sizeHint().height() : 0); });
     connect(across, &QScrollBar::valueChanged, this, &RecordTablePane::fitColumns);
-    connect(search, &QLineEdit::textChanged, &m_model, &RecordTableModel::searchColumns);
-    connect(m_goTo, &QLineEdit::returnPressed, this, &RecordTablePane::goToTyped);
-    connect(m_table, &TableView::currentMoved, this, [this](const QModelIndex& index) {
-        if (const std::string* name = m_model.nameAt(index.column()))
-            Q_EMIT columnChosen(*name);
-        Q_EMIT recordChosen(m_model.numberAt(index.row()));
-    });
-    connect(&m_model, &RecordTableModel::previewsLoaded, this, &RecordTablePane::fitColumns);
-    for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
-        connect(&m_model, signal, this, &RecordTablePane::arrangePinned);
-    connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::arrangePinned);
-    connect(&m_model, &QAbstractItemModel::columnsInserted, this, [selection = m_table->selectionModel()] {
-        selection->select(selection->selection(), QItemSelectionModel::Select | QItemSelectionModel::Rows);
-    });
-    for (const auto signal : {&QAbstractItemModel::columnsInserted, &QAbstractItemModel::columnsRemoved})
-        connect(&m_model, signal, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
-    connect(&m_model, &QAbstractItemModel::modelReset, this, &RecordTablePane::fitColumns, Qt::QueuedConnection);
-    connect(&session, &RecordSession::appearanceChanged, this, [this] { m_widths.clear(); });
-    connect(&session, &RecordSession::stateChanged, this, [this] {
+}
+
+void RecordTablePane::connectSession()
+{
+    connect(&m_session, &RecordSession::appearanceChanged, this, [this] { m_widths.clear(); });
+    connect(&m_session, &RecordSession::selectedColumnChanged, this, &RecordTablePane::showSelectedColumn);
+    connect(&m_session.columns(), &ColumnCatalogue::added, this, &RecordTablePane::showSelectedColumn);
+    connect(&m_session.current(), &RecordResult::moved, this, &RecordTablePane::showCurrentRecord);
+    // Not at once: the current record follows the rows first.
+    connect(&m_session.rows(), &RowsResult::reset, this, &RecordTablePane::showCurrentRecord, Qt::QueuedConnection);
+    connect(&m_session, &Session::progressed, this, [this] {
         refreshPlaceholder();
         arrangePinned();
         if (m_awaited)
             goToTyped();
     });
-    m_belowPinned->setFixedHeight(0);
-    arrangePinned();
-    refreshPlaceholder();
+    m_session.state().watch({ViewPart::Order}, this, [this] {
+        for (TableView* table : {m_pinned, m_table})
+            headerOf(table).viewport()->update();
+    });
 }
 
 void RecordTablePane::setUp(TableView* table)
@@ -100,27 +137,17 @@ void RecordTablePane::setUp(TableView* table)
     table->setHorizontalHeader(header);
     table->setModel(&m_model);
     header->setContextMenuPolicy(Qt::CustomContextMenu);
-    const auto fillMenu = [this](QMenu* menu, int column, bool isOnCell) {
-        const std::string name = m_model.nameAt(column) ? *m_model.nameAt(column) : std::string();
-        if (isOnCell) {
-            menu->addAction(tr("Copy Rows"), this, [this] { copy(); });
-            if (!name.empty())
-                menu->addAction(tr("Copy Value"), this, [this, name] { copy(name); });
-        }
-        Q_EMIT menuRequested(menu, name, isOnCell);
-        addColumnEntries(menu, name);
-    };
     connect(table, &TableView::copyRequested, this, [this] { copy(); });
     connect(table, &TableView::menuRequested, this,
-            [fillMenu](QMenu* menu, const QModelIndex& index) { fillMenu(menu, index.column(), index.isValid()); });
-    connect(header, &QWidget::customContextMenuRequested, this, [this, header, fillMenu](QPoint position) {
+            [this](QMenu* menu, const QModelIndex& index) { fillMenu(menu, index.column(), index); });
+    connect(header, &QWidget::customContextMenuRequested, this, [this, header](QPoint position) {
         QMenu* menu = popupMenu(this);
-        fillMenu(menu, header->logicalIndexAt(position), false);
+        fillMenu(menu, header->logicalIndexAt(position), {});
         menu->popup(header->mapToGlobal(position));
     });
     connect(header, &QHeaderView::sectionClicked, this, [this](int column) {
         if (const std::string* name = m_model.nameAt(column))
-            Q_EMIT columnChosen(*name);
+            m_session.select(*name);
     });
     connect(header, &QHeaderView::sectionResized, this, [this, table](int column, int before, int width) {
         if (const std::string* name = m_model.nameAt(column); name && before > 0 && width > 0 && table->underMouse()) {
@@ -130,23 +157,46 @@ void RecordTablePane::setUp(TableView* table)
     });
 }
 
-void RecordTablePane::addColumnEntries(QMenu* menu, const std::string& name)
+void RecordTablePane::fillMenu(QMenu* menu, int column, const QModelIndex& cell)
 {
-    menu->addSeparator();
-    if (!name.empty()) {
-        const bool isPinned = m_model.isPinned(name);
-        menu->addAction(isPinned ? tr("Unpin Column") : tr("Pin Column"), this,
-                        [this, name, isPinned] { m_model.setPinned(name, !isPinned); });
-        menu->addAction(tr("Hide Column"), this, [this, name] { m_model.hideColumn(name); });
+    const std::string name = m_model.nameAt(column) ? *m_model.nameAt(column) : std::string();
+    if (cell.isValid()) {
+        menu->addAction(tr("Copy Rows"), this, [this] { copy(); });
+        if (!name.empty())
+            menu->addAction(tr("Copy Value"), this, [this, name] { copy(name); });
     }
-    menu->addAction(tr("Show All Columns"), &m_model, &RecordTableModel::showAllColumns)
-        ->setEnabled(!m_model.showsAllColumns());
+    if (const Array* items = m_model.itemsAt(cell))
+        addValueEntries(menu, m_session, name, items->values);
+    addColumnEntries(menu, this, m_session, name);
+    addLayoutEntries(menu, name);
+}
+
+void RecordTablePane::addLayoutEntries(QMenu* menu, const std::string& name)
+{
+    const auto add = [&](const QString& title, const std::function<void(Place&)>& change) {
+        return menu->addAction(title, this,
+                               [this, change] { m_session.edit([&change](View& view) { change(view.place); }); });
+    };
+    const Place& place = m_session.view().place;
+    menu->addSeparator();
+    if (std::ranges::count(place.pinned, name) > 0)
+        add(tr("Unpin Column"), [name](Place& edited) { std::erase(edited.pinned, name); });
+    else if (!name.empty())
+        add(tr("Pin Column"), [name](Place& edited) { edited.pinned.push_back(name); });
+    if (!name.empty()) {
+        add(tr("Hide Column"), [name](Place& edited) {
+            std::erase(edited.pinned, name);
+            edited.hidden.push_back(name);
+        });
+    }
+    add(tr("Show All Columns"), [](Place& edited) { edited.hidden.clear(); })->setEnabled(!place.hidden.empty());
 }
 
 void RecordTablePane::arrangePinned()
 {
     const int numberWidth =
-        fontMetrics().horizontalAdvance(qs(grouped(std::max<std::uint64_t>(m_session.index().records, 100)))) + 16;
+        fontMetrics().horizontalAdvance(qs(grouped(std::max<std::uint64_t>(m_session.index().state().records, 100)))) +
+        16;
     m_pinned->setColumnWidth(0, numberWidth);
     m_table->setColumnHidden(0, true);
     int width = numberWidth;
@@ -155,7 +205,7 @@ void RecordTablePane::arrangePinned()
         width += m_pinned->columnWidth(column);
     }
     m_pinned->parentWidget()->setFixedWidth(std::min(width, std::max(numberWidth, this->width() * 2 / 3)));
-    const auto hidden = std::ssize(m_session.columns()) - std::ssize(m_model.shownColumns());
+    const auto hidden = std::ssize(m_session.columns().names()) - (m_model.columnCount() - 1);
     if (!m_awaited)
         m_note->show(hidden > 0 ? tr("%1 not shown").arg(qs(counted(hidden, "column"))) : QString(), Tone::Muted);
 }
@@ -196,43 +246,49 @@ void RecordTablePane::fitColumns()
 
 void RecordTablePane::refreshPlaceholder()
 {
-    const bool isFiltered = !m_session.selection().where.empty();
-    if (m_session.areRowsComplete())
+    const bool isFiltered = !m_session.selection().hasAllRecords();
+    if (m_session.rows().isComplete())
         m_table->setPlaceholder(isFiltered ? tr("No record matches the filter.") : tr("There are no records."));
+    else if (m_session.isPaused())
+        m_table->setPlaceholder(tr("Stopped."));
     else
-        m_table->setPlaceholder(m_session.isPaused() ? tr("Stopped.") : isFiltered ? tr("Searching…") : tr("Reading…"));
+        m_table->setPlaceholder(isFiltered ? tr("Searching…") : tr("Reading…"));
 }
 
-bool RecordTablePane::showRecord(RecordNumber number)
+void RecordTablePane::showCurrentRecord()
 {
-    const std::optional<std::uint64_t> position = m_session.rows().rowOf(number);
+    const std::optional<RecordNumber> number = m_session.current().number();
+    const QModelIndex current = m_table->currentIndex();
+    if (!number || (current.isValid() && m_model.numberAt(current.row()) == number))
+        return;
+    const std::optional<std::uint64_t> position = m_session.rows().order().rowOf(*number);
     if (!position)
-        return false;
+        return;
+    const QScopedValueRollback following(m_isFollowing, true);
     const int row = m_model.window().reveal(*position);
-    if (row != m_table->currentIndex().row()) {
-        const QModelIndex index = m_model.index(row, std::max(0, m_table->currentIndex().column()));
-        m_table->selectionModel()->setCurrentIndex(index,
-                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-        m_table->verticalScrollBar()->setValue(row - m_table->verticalScrollBar()->pageStep() / 2);
-    }
-    return true;
+    m_table->selectionModel()->setCurrentIndex(m_model.index(row, std::max(0, current.column())),
+                                               QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    m_table->verticalScrollBar()->setValue(row - m_table->verticalScrollBar()->pageStep() / 2);
 }
 
-void RecordTablePane::markColumn(const std::string& name)
+void RecordTablePane::showSelectedColumn()
 {
-    headerOf(m_pinned).markColumn(name);
-    headerOf(m_table).markColumn(name);
-}
-
-void RecordTablePane::showColumn(const std::string& name)
-{
-    markColumn(name);
-    const std::optional<int> column = m_model.columnNamed(name);
-    if (!column || m_model.isPinned(name))
+    for (TableView* table : {m_pinned, m_table})
+        headerOf(table).markColumn(m_session.selectedColumn());
+    const std::optional<int> column = m_model.columnNamed(m_session.view().place.selected);
+    if (!column || *column <= m_model.pinnedCount())
         return;
     const int left = m_table->columnViewportPosition(*column);
     if (left < 0 || left + m_table->columnWidth(*column) / 2 > m_table->viewport()->width())
         m_table->horizontalScrollBar()->setValue(m_table->horizontalHeader()->sectionPosition(*column));
+}
+
+void RecordTablePane::noteSelectedRows()
+{
+    std::vector<RowsResult::Stretch> rows;
+    for (const auto& [first, end] : m_table->selectedRowRanges())
+        rows.emplace_back(m_model.window().base() + first, m_model.window().base() + end);
+    m_session.rows().setSelected(std::move(rows));
 }
 
 void RecordTablePane::goToTyped()
@@ -242,73 +298,42 @@ void RecordTablePane::goToTyped()
     m_awaited.reset();
     if (!isNumber)
         return m_note->show(tr("Type a record's number, counted from 0."), Tone::Bad);
-    if (showRecord(number)) {
+    if (m_session.rows().order().rowOf(number)) {
+        m_session.goToRecord(number);
         m_note->clear();
         return m_table->setFocus();
     }
-    if (!m_session.areRowsComplete() && !m_session.isPaused())
+    const QString named = qs(grouped(number));
+    if (!m_session.rows().isComplete() && !m_session.isPaused()) {
         m_awaited = number;
-    const QString reason = m_awaited                            ? tr("Going to record %1 once it is found…")
-                           : number < m_session.index().records ? tr("The filter hides record %1.")
-                                                                : tr("There is no record %1.");
-    m_note->show(reason.arg(qs(grouped(number))), m_awaited ? Tone::Muted : Tone::Bad);
+        m_note->show(tr("Going to record %1 once it is found…").arg(named), Tone::Muted);
+    } else if (number < m_session.index().state().records) {
+        m_note->show(tr("The filter hides record %1.").arg(named), Tone::Bad);
+    } else {
+        m_note->show(tr("There is no record %1.").arg(named), Tone::Bad);
+    }
 }
 
 void RecordTablePane::goToRandom()
 {
-    if (const RowOrder& rows = m_session.rows(); rows.size() > 0)
-        showRecord(rows.numberAt(QRandomGenerator::global()->bounded(quint64{rows.size()})));
-}
-
-std::uint64_t RecordTablePane::selectedCount() const
-{
-    std::uint64_t count = 0;
-    for (const auto& [first, end] : m_table->selectedRowRanges())
-        count += end - first;
-    return count;
-}
-
-std::optional<RecordSelection> RecordTablePane::selectedRows() const
-{
-    constexpr std::size_t mostListed = 10'000;
-    const std::vector<std::pair<int, int>> rows = m_table->selectedRowRanges();
-    if (rows.empty())
-        return std::nullopt;
-    RecordSelection selection = m_session.selection();
-    if (std::cmp_equal(rows.front().second - rows.front().first, m_session.rows().size()) &&
-        m_session.areRowsComplete())
-        return selection;
-    std::vector<RecordRange> ranges;
-    std::vector<RecordNumber> numbers;
-    for (const auto& [first, end] : rows) {
-        if (!m_session.rows().isSorted())
-            ranges.push_back({m_model.numberAt(first), m_model.numberAt(end - 1) + 1});
-        for (int row = first; m_session.rows().isSorted() && row < end && numbers.size() <= mostListed; ++row)
-            numbers.push_back(m_model.numberAt(row));
-    }
-    if (numbers.size() > mostListed)
-        throw Error("More than {} sorted rows are selected. Select them with a filter instead.", grouped(mostListed));
-    if (ranges.empty())
-        ranges = rangesOf(std::move(numbers));
-    selection.rows = {ranges.front().first, ranges.back().end};
-    if (ranges.size() > 1)
-        selection.where = bothFilters(selection.where, filterForRecords(ranges));
-    return selection;
+    if (const RowOrder& rows = m_session.rows().order(); rows.size() > 0)
+        m_session.goToRecord(rows.numberAt(QRandomGenerator::global()->bounded(quint64{rows.size()})));
 }
 
 void RecordTablePane::copy(const std::string& column)
 try {
-    std::optional<RecordSelection> selection = selectedRows();
-    if (!selection)
+    if (m_session.rows().selectedCount() == 0)
         return;
-    selection->columns = column.empty() ? m_model.shownColumns() : std::vector{column};
-    const auto work = [records = m_session.stored(), selection = *selection,
-                       findings = m_session.findings()](Job::Context& job) {
-        return qs(recordsForClipboard(*selectRecords(records, selection, job.progress, findings.get()), job.progress));
+    View view = m_session.rows().selectedView();
+    view.columns = column.empty() ? m_session.tableColumns() : std::vector{column};
+    const auto work = [records = m_session.stored(), view,
+                       findings = m_session.reading().findings()](Job::Context& job) {
+        const RecordSetPtr selected = selectRecords(records, view, job.progress, {.findings = findings});
+        return qs(recordsForClipboard(*withIdsNamed(selected, view.namedColumns()), job.progress));
     };
     m_copyJob.start(work, [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
 } catch (const Error& error) {
-    m_note->show(shown(error.what()), Tone::Bad);
+    m_note->show(errorText(error), Tone::Bad);
 }
 
 } // namespace tensorscope

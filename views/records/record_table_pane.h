@@ -1,46 +1,37 @@
 #pragma once
 
 #include "views/common/controls.h"
+#include "views/pane.h"
 #include "views/records/column_header.h"
 
 namespace tensorscope {
 
 /// The table of records. Record numbers and pinned columns stay in view, in a second table beside the one that scrolls.
-class RecordTablePane : public QWidget {
+class RecordTablePane : public Pane {
     Q_OBJECT
 
 public:
     explicit RecordTablePane(RecordSession& session);
 
-    RecordTableModel& model() { return m_model; }
-    /// False if the record is not among the rows.
-    bool showRecord(RecordNumber number);
-    /// Underlines a column; showColumn() also scrolls to it.
-    void markColumn(const std::string& name);
-    void showColumn(const std::string& name);
-    void focusGoTo() { m_goTo->setFocus(); }
-
-    std::uint64_t selectedCount() const;
-    /// What picks the selected rows from the session's records; nothing if none is selected. Throws Error if they
-    /// are too scattered to list.
-    std::optional<RecordSelection> selectedRows() const;
-    /// Puts one column of the selected rows on the clipboard, or with no name all that are shown.
-    void copy(const std::string& column = {});
-
-Q_SIGNALS:
-    void recordChosen(tensorscope::RecordNumber number);
-    void columnChosen(const std::string& name);
-    /// `name` is empty for the column of numbers.
-    void menuRequested(QMenu* menu, const std::string& name, bool isOnCell);
+    std::string command() const override;
 
 private:
     void setUp(TableView* table);
+    void connectScrolling();
+    void connectSession();
+    void fillMenu(QMenu* menu, int column, const QModelIndex& cell);
+    void showCurrentRecord();
+    /// Underlines it, and scrolls to one that the user has chosen.
+    void showSelectedColumn();
+    void noteSelectedRows();
+    /// Puts one column of the selected rows on the clipboard, or with no name all that are shown.
+    void copy(const std::string& column = {});
     void arrangePinned();
     void fitColumns();
     void refreshPlaceholder();
     void goToTyped();
     void goToRandom();
-    void addColumnEntries(QMenu* menu, const std::string& name);
+    void addLayoutEntries(QMenu* menu, const std::string& name);
 
     RecordSession& m_session;
     RecordTableModel m_model;
@@ -51,6 +42,7 @@ private:
     Label* m_note = new Label({}, Tone::Muted);
     std::map<std::string, int> m_widths;
     std::optional<RecordNumber> m_awaited;
+    bool m_isFollowing = false;
     Job m_copyJob;
 };
 

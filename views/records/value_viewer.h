@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/items/value_display.h"
-#include "model/loader/tensor_cursor.h"
+#include "model/loader/tensors/tensor_cursor.h"
 #include "views/records/audio_view.h"
 
 #include <QPlainTextEdit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/loader/tensor_cursor.h"
+#include "model/loader/tensors/tensor_cursor.h"
 #include "views/common/controls.h"
 
 namespace tensorscope {

@@ -12,7 +12,7 @@
 namespace tensorscope {
 namespace {
 
-using Statistics = std::shared_ptr<const TensorSession::Statistics>;
+using Statistics = std::shared_ptr<const FiguresResult::Statistics>;
 
 const NumberFigures* finiteFigures(const Statistics& statistics, TensorId id)
 {
@@ -39,9 +39,9 @@ std::string histogramTable(const TensorSet& tensors, const Statistics& statistic
 class HistogramBook : public QProgressDialog {
 public:
     HistogramBook(QWidget* owner, const TensorSession& session, Path target)
-        : QProgressDialog(tr("Drawing histograms…"), tr("Cancel"), 0, static_cast<int>(session.statistics()->size()),
-                          owner),
-          m_activity(session.activity()), m_tensors(session.tensors()), m_statistics(session.statistics()),
+        : QProgressDialog(tr("Drawing histograms…"), tr("Cancel"), 0,
+                          static_cast<int>(session.figures().statistics()->size()), owner),
+          m_activity(session.activity()), m_tensors(session.tensors()), m_statistics(session.figures().statistics()),
           m_target(std::move(target)), m_plot(m_activity)
     {
         m_plot.setPalette(QPalette(Qt::white, Qt::white));
@@ -99,9 +99,8 @@ void saveAllHistograms(QWidget* owner, const TensorSession& session, const Path&
         return;
     }
     saveInBackground(session.activity(), target,
-                     [tensors = session.tensors(), statistics = session.statistics()](const Progress& progress) {
-                         return histogramTable(*tensors, statistics, progress);
-                     });
+                     [tensors = session.tensors(), statistics = session.figures().statistics()](
+                         const Progress& progress) { return histogramTable(*tensors, statistics, progress); });
 }
 
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/io/file.h"
-#include "model/loader/tensor_session.h"
+#include "model/loader/tensors/tensor_session.h"
 
 #include <QWidget>
 

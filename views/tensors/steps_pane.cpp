@@ -1,6 +1,7 @@
 #include "views/tensors/steps_pane.h"
 
 #include "model/items/result_lists.h"
+#include "model/query/view_commands.h"
 
 namespace tensorscope {
 namespace {
@@ -12,15 +13,22 @@ QWidget* paneOf(std::initializer_list<LayoutItem> items)
     return pane;
 }
 
+bool isOfRun(const TensorSession& session)
+{
+    return session.run() != nullptr;
+}
+
+const PaneRegistration<StepsPane, TensorSession>
+    stepsTensorPane({"steps", QT_TRANSLATE_NOOP("Pane", "Steps"), 70, noDocks}, isOfRun);
+
 } // namespace
 
-StepsPane::StepsPane(RunSession& session, Activity& activity)
-    : m_session(session), m_saves(new ListView(tr("Saves"), activity)),
+StepsPane::StepsPane(TensorSession& session)
+    : m_session(session), m_run(*session.run()), m_saves(new ListView(tr("Saves"), session.activity())),
       m_open(toolButton(tr("Open"), {}, this, [this] { openChosenSave(); })),
-      m_compare(toolButton(tr("Compare with Previous"), {}, this,
-                           [this] { Q_EMIT comparisonRequested(m_save - 1, m_save); })),
-      m_ridges(new RidgePlot(activity)), m_figures(new LinePlot(tr("Tensor by step"), activity)),
-      m_curves(new CurvesPane(activity)), m_job(activity, tr("Following the tensor"))
+      m_compare(toolButton(tr("Compare with Previous"), {}, this, [this] { compareWithPrevious(); })),
+      m_ridges(new RidgePlot(session.activity())), m_figures(new LinePlot(tr("Tensor by step"), session.activity())),
+      m_curves(new CurvesView(session.activity())), m_job(session.activity(), tr("Following the tensor"))
 {
     auto* readOut = new Label({}, Tone::Muted);
     m_verdict->setAccessibleName(tr("Verdict"));
@@ -29,12 +37,12 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
     auto* grid = new QGridLayout;
     grid->setSpacing(1);
     grid->addWidget(paneOf({row({m_compare, m_open, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
-                    session.source().log ? 1 : 2, 1);
-    grid->addWidget(paneOf({row({Stretched{m_title},
-                                 toolButton(tr("Other Tensor…"), {}, this, [this] { Q_EMIT tensorRequested(); })},
-                                3),
-                            Stretched{m_ridges}}),
-                    0, 1);
+                    m_run.source().log ? 1 : 2, 1);
+    grid->addWidget(
+        paneOf({row({Stretched{m_title}, toolButton(tr("Other Tensor…"), {}, this, [this] { Q_EMIT partRequested(); })},
+                    3),
+                Stretched{m_ridges}}),
+        0, 1);
     grid->addWidget(m_curves, 1, 0);
     grid->addWidget(paneOf({row({m_figure, Stretched{readOut}}, 3), Stretched{m_figures}}), 1, 1);
     for (const int place : {0, 1}) {
@@ -42,7 +50,7 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
         grid->setRowStretch(place, 5 - place);
     }
     stack(this, {row({m_verdict}, 6), grid})->setStretch(1, 1);
-    m_curves->setHidden(!session.source().log);
+    m_curves->setHidden(!m_run.source().log);
 
     connect(m_figures, &Plot::readOut, readOut, &QLabel::setText);
     connect(m_figure, &QComboBox::currentIndexChanged, this, &StepsPane::drawHistory);
@@ -52,18 +60,44 @@ StepsPane::StepsPane(RunSession& session, Activity& activity)
     });
     connect(m_saves, &QTableView::activated, this, &StepsPane::openChosenSave);
     connect(&m_job, &Job::failed, m_ridges, &Plot::setMessage);
-    connect(&session, &RunSession::opened, this, &StepsPane::refreshSaves);
-    connect(&session, &RunSession::healthChanged, this, &StepsPane::refreshSaves);
-    connect(&session, &RunSession::curvesChanged, this, [this] { m_curves->setCurves(m_session.curves()); });
-    if (!session.curves().empty())
-        m_curves->setCurves(session.curves());
+    connect(&m_run, &RunSession::opened, this, &StepsPane::refreshSaves);
+    connect(&m_run, &RunSession::healthChanged, this, &StepsPane::refreshSaves);
+    connect(&m_run, &RunSession::curvesChanged, this, [this] { m_curves->setCurves(m_run.curves()); });
+    if (!m_run.curves().empty())
+        m_curves->setCurves(m_run.curves());
     for (Plot* plot : std::initializer_list<Plot*>{m_ridges, m_figures})
         plot->setMessage(tr("Choose a tensor under Sources."));
+    connect(&session, &TensorSession::currentChanged, this, &StepsPane::showTensor);
+    showTensor();
     refreshSaves();
 }
 
-void StepsPane::showTensor(const TensorInfo& tensor)
+std::string StepsPane::command() const
 {
+    return commandFor("check", View::of(m_run.source())).addFlag("--all-steps").text();
+}
+
+View StepsPane::viewOfSave(std::size_t save) const
+{
+    View view = m_session.view();
+    copyParts(View::of(m_run.source().children[save]), {ViewPart::Address, ViewPart::Comparison}, view);
+    return view;
+}
+
+void StepsPane::compareWithPrevious()
+{
+    View view = viewOfSave(m_save - 1);
+    view.comparison = {.paths = viewOfSave(m_save).paths, .isFiltered = true};
+    view.place.tab = "compare";
+    Q_EMIT viewRequested(view, false);
+}
+
+void StepsPane::showTensor()
+{
+    const std::optional<TensorId> id = m_session.current();
+    if (!id)
+        return;
+    const TensorInfo& tensor = m_session.shaping().stored->tensor(m_session.shaping().storedIds[*id]);
     m_tensor = tensor.label(); // Keys may be numbered anew in each save.
     m_title->setText(shown(tensor.label(), 200));
     loadHistory();
@@ -71,39 +105,41 @@ void StepsPane::showTensor(const TensorInfo& tensor)
 
 void StepsPane::showEvent(QShowEvent* /*event*/)
 {
-    m_session.start();
+    m_run.start();
     loadHistory();
 }
 
 void StepsPane::refreshSaves()
 {
-    const std::shared_ptr<const Run>& run = m_session.run();
-    const RunHealth& health = *m_session.health();
+    const std::shared_ptr<const Run>& run = m_run.run();
+    const RunHealth& health = *m_run.health();
     if (!run)
         return refreshButtons();
-    m_saves->list().setContent(saveList(run, m_session.health()));
-    if (m_session.isComplete() || health.firstWorse)
+    m_saves->list().setContent(saveList(run, m_run.health()));
+    if (m_run.isComplete() || health.firstWorse)
         m_verdict->show(qs(health.verdict(*run)), health.firstWorse ? Tone::Bad : Tone::Plain);
     else
         m_verdict->show(
             tr("Looking for NaN and infinity: %1 of %2 saves read").arg(health.saves.size()).arg(run->saves.size()),
             Tone::Muted);
-    if (m_session.isComplete() && !m_saves->selectionModel()->hasSelection())
-        m_saves->showItem(m_save = health.firstWorse.value_or(run->saves.size() - 1));
+    if (m_run.isComplete() && !m_saves->selectionModel()->hasSelection()) {
+        m_save = health.firstWorse.value_or(run->saves.size() - 1);
+        m_saves->showItem(m_save);
+    }
 
     std::vector<double> steps;
     for (const Save& save : run->saves) {
         if (run->hasSteps && save.step)
             steps.push_back(static_cast<double>(*save.step));
     }
-    m_curves->plot().setMarks(steps);
+    m_curves->setSaves(steps);
     refreshButtons();
     loadHistory();
 }
 
 void StepsPane::refreshButtons()
 {
-    const std::vector<SaveHealth>& saves = m_session.health()->saves;
+    const std::vector<SaveHealth>& saves = m_run.health()->saves;
     const bool hasSave = m_saves->selectionModel()->hasSelection();
     m_open->setEnabled(hasSave);
     m_open->setText(hasSave && m_save < saves.size() && !saves[m_save].worse.empty() ? tr("Show the Bad Value")
@@ -113,24 +149,31 @@ void StepsPane::refreshButtons()
 
 void StepsPane::openChosenSave()
 {
-    const std::vector<SaveHealth>& saves = m_session.health()->saves;
-    const TensorSetPtr& tensors = m_session.run()->saves[m_save].tensors;
-    std::string name;
-    for (const TensorId id : m_save < saves.size() ? saves[m_save].worse : std::vector<TensorId>()) {
-        if (name.empty() || tensors->tensor(id).label() == m_tensor)
-            name = tensors->tensor(id).name;
+    const std::vector<SaveHealth>& saves = m_run.health()->saves;
+    const TensorSetPtr& tensors = m_run.run()->saves[m_save].tensors;
+    View view = viewOfSave(m_save);
+    view.place.tab = "tensors";
+    const bool hasBadValue = m_save < saves.size() && !saves[m_save].worse.empty();
+    if (hasBadValue) {
+        const std::vector<TensorId>& worse = saves[m_save].worse;
+        const auto followed =
+            std::ranges::find(worse, m_tensor, [&tensors](TensorId id) { return tensors->tensor(id).label(); });
+        copyParts({}, {ViewPart::Shaping}, view);
+        view.place = {.tab = "heatmap",
+                      .selected = tensors->tensor(followed == worse.end() ? worse.front() : *followed).name};
     }
-    Q_EMIT saveRequested(m_save, name);
+    Q_EMIT viewRequested(view, hasBadValue);
 }
 
 void StepsPane::loadHistory()
 {
-    if (!isVisible() || !m_session.run() || m_tensor.empty() || std::exchange(m_loadedTensor, m_tensor) == m_tensor)
+    if (!isVisible() || !m_run.run() || m_tensor.empty() || m_loadedTensor == m_tensor)
         return;
+    m_loadedTensor = m_tensor;
     m_ridges->setMessage(tr("Reading…"));
     m_figures->setMessage(" ");
     m_job.start(
-        [run = m_session.run(), name = m_tensor](Job::Context& job) { return tensorHistory(*run, name, job.progress); },
+        [run = m_run.run(), name = m_tensor](Job::Context& job) { return tensorHistory(*run, name, job.progress); },
         [this](std::vector<TensorMoment> history) {
             m_history = std::move(history);
             drawHistory();
@@ -141,7 +184,7 @@ void StepsPane::drawHistory()
 {
     if (m_history.empty())
         return m_ridges->setMessage(tr("This tensor has no numbers to follow."));
-    const Run& run = *m_session.run();
+    const Run& run = *m_run.run();
     const auto curveOf = [&](const std::string& name, auto valueOf) {
         Curve curve{.run = name, .segments = {{}}};
         for (const TensorMoment& moment : m_history) {

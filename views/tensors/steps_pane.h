@@ -1,38 +1,37 @@
 #pragma once
 
-#include "model/loader/run_session.h"
+#include "model/loader/tensors/tensor_session.h"
 #include "views/common/list_view.h"
-#include "views/plots/curves_pane.h"
+#include "views/pane.h"
+#include "views/plots/curves_view.h"
 #include "views/plots/ridge_plot.h"
 
 namespace tensorscope {
 
 /// A run over time: where it went wrong, one tensor from save to save, and what was logged meanwhile.
-class StepsPane : public QWidget {
+class StepsPane : public Pane {
     Q_OBJECT
 
 public:
-    StepsPane(RunSession& session, Activity& activity);
+    explicit StepsPane(TensorSession& session);
 
-    void showTensor(const TensorInfo& tensor);
-
-Q_SIGNALS:
-    /// `tensor` is empty unless the save has one whose first bad value should be shown.
-    void saveRequested(std::size_t save, const std::string& tensor);
-    void tensorRequested();
-    void comparisonRequested(std::size_t earlier, std::size_t later);
+    std::string command() const override;
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void showTensor();
+    View viewOfSave(std::size_t save) const;
+    void compareWithPrevious();
     void refreshSaves();
     void refreshButtons();
     void loadHistory();
     void drawHistory();
     void openChosenSave();
 
-    RunSession& m_session;
+    TensorSession& m_session;
+    RunSession& m_run;
     std::string m_tensor;
     std::string m_loadedTensor;
     std::vector<TensorMoment> m_history;
@@ -46,7 +45,7 @@ private:
     QToolButton* m_compare;
     RidgePlot* m_ridges;
     LinePlot* m_figures;
-    CurvesPane* m_curves;
+    CurvesView* m_curves;
     Job m_job;
 };
 

@@ -1,121 +1,121 @@
-#include "views/tensors/tensor_compare_pane.h"
-
+#include "model/data/derived_tensors.h"
 #include "model/items/result_lists.h"
-#include "model/query/tensor_selection.h"
-#include "views/tensors/heatmap_pane.h"
+#include "model/loader/tensors/tensor_session.h"
+#include "model/query/view_comparison.h"
+#include "views/compare_pane.h"
+#include "views/dialogs/tensor_changes_form.h"
+#include "views/tensors/heatmap_view.h"
 
 #include <QSplitter>
 
 namespace tensorscope {
+namespace {
 
-TensorComparePane::TensorComparePane(TensorSetPtr a, const QString& nameOfA, Source b, const TensorSelection* changes,
-                                     Activity& activity)
-    : m_stored(std::move(a)), m_other(std::move(b)), m_difference(activity),
-      m_form(new TensorChangesForm(m_stored->info())), m_changes(new ListView(tr("Changes"), activity)),
-      m_heatmap(new HeatmapPane(m_difference)), m_job(activity, tr("Comparing"))
-{
-    QToolButton* options =
-        toolButton(tr("Rename or Transpose A"), {}, this, [this] { m_form->setVisible(m_form->isHidden()); });
-    options->setCheckable(true);
-    m_form->setContentsMargins(6, 0, 6, 4);
-    if (changes) {
-        options->setChecked(true);
-        m_form->setFrom(*changes);
-    } else {
+/// Two sets of tensors side by side, largest change first, with a heatmap of the chosen difference.
+class TensorComparePane final : public ComparePane {
+public:
+    explicit TensorComparePane(TensorSession& session)
+        : ComparePane(session), m_session(session), m_difference(session.activity()),
+          m_options(toolButton(tr("Rename or Transpose A"), {}, this,
+                               [this] { m_form->setVisible(m_options->isChecked()); })),
+          m_form(new TensorChangesForm(session.tensors()->info())), m_heatmap(new HeatmapView(m_difference))
+    {
+        m_options->setCheckable(true);
+        m_form->setContentsMargins(6, 0, 6, 4);
         m_form->hide();
+        verdict()->setContentsMargins(6, 0, 6, 4);
+        auto* splitter = new QSplitter;
+        splitter->addWidget(changes());
+        splitter->addWidget(m_heatmap);
+        splitter->setSizes({1150, 850});
+        stack(this, {titleRow(m_options), m_form, verdict(), Stretched{splitter}});
+        connect(changes(), &ListView::chosen, this, &TensorComparePane::choose);
+        connect(m_form, &TensorChangesForm::changed, this,
+                [this] { editComparison([this](Comparison& comparison) { comparison.changes = m_form->changes(); }); });
     }
-    m_verdict->setAccessibleName(tr("Comparison verdict"));
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_changes);
-    splitter->addWidget(m_heatmap);
-    splitter->setSizes({1150, 850});
-    stack(this, {row({(new Label(tr("A: %1    B: %2").arg(nameOfA, shown(m_other.name))))->bold(), Stretched{m_verdict},
-                      options}),
-                 m_form, Stretched{splitter}});
 
-    connect(m_form, &TensorChangesForm::changed, this, &TensorComparePane::compare);
-    connect(m_changes, &ListView::chosen, this, &TensorComparePane::choose);
-    connect(&m_job, &Job::failed, this, [this](const QString& message) { m_verdict->show(message, Tone::Bad); });
-    connect(&m_job, &Job::stoppedByUser, this, [this] { m_verdict->show(tr("Stopped."), Tone::Muted); });
-    compare();
-}
+    ~TensorComparePane() override { delete m_heatmap; } // Before its cursor.
 
-void TensorComparePane::compare()
-{
-    TensorSelection selection;
-    m_form->applyTo(selection);
-    m_verdict->show(tr("Comparing…"), Tone::Muted);
-    const auto work = [stored = m_stored, other = m_other, selection](Job::Context& job) {
-        const DataSet opened = other.open({}, job.progress);
-        if (!std::holds_alternative<TensorSetPtr>(opened))
-            throw Error("{} holds records, which cannot be compared with tensors.", other.name);
-        const auto [a, b] = selectForComparison(stored, std::get<TensorSetPtr>(opened), selection, job.progress);
-        return Result{a, b, std::make_shared<TensorComparison>(compareTensors(*a, *b, job.progress))};
-    };
-    m_job.start(work, [this](Result result) {
-        m_result = std::move(result);
-        const TensorComparison& comparison = *m_result.comparison;
+private:
+    void showOptions(const Comparison& comparison) override
+    {
+        if (comparison.changes == m_form->changes())
+            return;
+        const QSignalBlocker blocker(m_form);
+        m_form->setChanges(comparison.changes);
+        m_options->setChecked(true);
+        m_form->show();
+    }
+
+    void compare(const View& a, const View& b) override
+    {
+        m_compared = nullptr;
+        m_difference.setTensor(nullptr);
+        // A search is typed and then cleared, which should not cost a second reading of both models.
+        if (m_unfiltered && std::pair(a, b) == m_unfilteredSides)
+            return display(m_unfiltered);
+        const auto work = [stored = m_session.shaping().stored, a, b](Job::Context& context) {
+            return std::make_shared<const ComparedTensors>(
+                compareViews(stored, a, open(b, context.progress), b, context.progress));
+        };
+        job().start(work, [this, a, b](const std::shared_ptr<const ComparedTensors>& compared) {
+            if (a.where.empty()) {
+                m_unfiltered = compared;
+                m_unfilteredSides = {a, b};
+            }
+            display(compared);
+        });
+    }
+
+    void display(const std::shared_ptr<const ComparedTensors>& compared)
+    {
+        m_compared = compared;
+        const TensorComparison& comparison = compared->comparison;
         const QString damage = comparison.problems.empty()
                                    ? QString()
                                    : tr(" Left out for damage: %1").arg(shown(comparison.problems.front().text()));
-        m_verdict->show(qs(comparison.verdict()) + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
-        listChanges();
+        verdict()->show(qs(comparison.verdict()) + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        changes()->list().setContent(tensorChangeList({compared, &comparison}, compared->a, compared->b));
         // Counters and optimizer state change most, but a matrix of weights says more.
-        const auto isTelling = [this](const TensorChange& change) {
-            const TensorInfo* tensor = change.inA ? &m_result.a->tensor(*change.inA) : nullptr;
+        const auto isTelling = [&compared](const TensorChange& change) {
+            const TensorInfo* tensor = change.inA ? &compared->a->tensor(*change.inA) : nullptr;
             return change.status != Change::Same && tensor && tensor->role == Role::Weight && tensor->shape.size() > 1;
         };
         const auto first = std::ranges::find_if(comparison.tensors, isTelling);
-        m_changes->showItem(first == comparison.tensors.end() ? 0 : first - comparison.tensors.begin());
-        m_changes->chooseAgain();
-    });
-}
+        changes()->showItem(first == comparison.tensors.end() ? 0 : first - comparison.tensors.begin());
+        changes()->chooseAgain();
+    }
 
-bool TensorComparePane::setFilter(const std::string& filter)
-{
-    const bool applies = filter.empty() || !needsStatistics(Filter(filter));
-    m_filter = applies ? filter : std::string();
-    listChanges();
-    return applies;
-}
+    void choose(std::size_t item)
+    {
+        if (!m_compared || item >= m_compared->comparison.tensors.size())
+            return;
+        const auto& [a, b, comparison] = *m_compared;
+        const TensorChange& change = comparison.tensors[item];
+        std::vector<DistributionSource> sides;
+        if (change.inA)
+            sides.push_back(DistributionSource::ofTensor("A", a, *change.inA));
+        if (change.inB)
+            sides.push_back(DistributionSource::ofTensor("B", b, *change.inB));
+        const bool hasDifference = change.distance && change.inA && change.inB;
+        m_difference.setTensor(hasDifference ? tensorDifference(a, *change.inA, b, *change.inB) : nullptr);
+        m_heatmap->setVisible(hasDifference); // Without it there is room for the note that says why.
+        Q_EMIT pairChosen(shown(change.label, 200), sides);
+    }
 
-void TensorComparePane::showEvent(QShowEvent* /*event*/)
-{
-    m_changes->chooseAgain(); // Other tabs have had the use of the distribution.
-}
+    TensorSession& m_session;
+    std::shared_ptr<const ComparedTensors> m_compared;
+    std::shared_ptr<const ComparedTensors> m_unfiltered;
+    std::pair<View, View> m_unfilteredSides;
+    TensorCursor m_difference;
+    QToolButton* m_options;
+    TensorChangesForm* m_form;
+    QWidget* m_heatmap;
+};
 
-void TensorComparePane::listChanges()
-{
-    if (!m_result.comparison)
-        return;
-    const auto narrow = [result = m_result, text = m_filter](std::vector<std::size_t>& items) {
-        const auto hitsIn = [filter = Filter(text)](const TensorSetInfo& side) {
-            return filterTensors(side, side.allTensors(), filter, [](TensorId) { return nullptr; });
-        };
-        std::erase_if(items, [&, ofA = hitsIn(result.a->info()), ofB = hitsIn(result.b->info())](std::size_t item) {
-            const TensorChange& change = result.comparison->tensors[item];
-            return !std::ranges::binary_search(change.inA ? ofA : ofB, change.inA.value_or(change.inB.value_or(0)));
-        });
-    };
-    m_changes->list().setContent(tensorChangeList(m_result.comparison, m_result.a, m_result.b),
-                                 m_filter.empty() ? ListModel::Narrow() : narrow);
-}
+const PaneRegistration<TensorComparePane, TensorSession>
+    compareTensorPane({"compare", QT_TRANSLATE_NOOP("Pane", "Compare"), 100, onlyDistribution});
 
-void TensorComparePane::choose(std::size_t item)
-{
-    if (item >= m_result.comparison->tensors.size())
-        return;
-    const TensorChange& change = m_result.comparison->tensors[item];
-    std::vector<DistributionSource> sides;
-    if (change.inA)
-        sides.push_back(DistributionSource::ofTensor("A", m_result.a, *change.inA));
-    if (change.inB)
-        sides.push_back(DistributionSource::ofTensor("B", m_result.b, *change.inB));
-    m_difference.setTensor(change.distance && change.inA && change.inB
-                               ? tensorDifference(m_result.a, *change.inA, m_result.b, *change.inB)
-                               : nullptr);
-    m_heatmap->setVisible(m_difference.hasTensor()); // Without it there is room for the note that says why.
-    Q_EMIT pairChosen(shown(change.inA ? m_result.a->tensor(*change.inA).label() : change.name, 200), sides);
-}
+} // namespace
 
 } // namespace tensorscope

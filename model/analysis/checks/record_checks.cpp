@@ -54,7 +54,8 @@ public:
                       objectToSchemaViolations(*schema, batch, objections);
                   });
         addDuplicates();
-        return {finished(), report.problems};
+        return {
+            .findings = finished(), .problems = report.problems, .checked = info().selectedBy, .checkedCount = m_count};
     }
 
 private:

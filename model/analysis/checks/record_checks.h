@@ -19,6 +19,8 @@ struct CheckReport {
     std::vector<Finding> findings;
     std::vector<Problem> problems;
     std::size_t waived = 0;
+    std::string checked; ///< A filter for the records that were checked. Empty if all were.
+    std::uint64_t checkedCount = 0;
 };
 
 /// What is wrong with the values of a data set. Serialized tensors are looked into unasked.

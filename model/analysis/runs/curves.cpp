@@ -47,4 +47,18 @@ std::vector<Curve> readCurves(const RecordSet& log, const ColumnChoice& columns,
     return all;
 }
 
+StepUnit stepUnitOf(std::span<const Curve> curves, std::span<const double> stepsOfSaves)
+{
+    double last = 0;
+    for (const Curve& curve : curves) {
+        if (curve.column.starts_with("summary/epoch_")) // As Keras's TensorBoard callback names them.
+            return StepUnit::Epochs;
+        for (const std::vector<CurvePoint>& segment : curve.segments)
+            last = std::max(last, segment.back().step);
+    }
+    // A log may lag behind its run, but not by half of it.
+    const bool fallsShort = !stepsOfSaves.empty() && 2 * last < std::ranges::max(stepsOfSaves);
+    return fallsShort ? StepUnit::OtherThanSaves : StepUnit::Steps;
+}
+
 } // namespace tensorscope

@@ -10,13 +10,6 @@
 namespace tensorscope {
 namespace {
 
-std::string subjectOf(const std::string& column, Measure measure)
-{
-    const std::string name = filterName(column);
-    return measure == Measure::Values ? name
-                                      : fmt::format("{}({})", measure == Measure::Lengths ? "len" : "size", name);
-}
-
 /// A filter rounds its numbers to the column's type, which can move one across an edge. So the edge is rounded here,
 /// and the comparison chosen to keep the same values on each side.
 std::string boundOf(const std::string& subject, DType dtype, Number edge, bool isLower, bool includesEdge)
@@ -31,7 +24,7 @@ std::string boundOf(const std::string& subject, DType dtype, Number edge, bool i
 
 std::string filterForCommonValue(const ColumnKey& column, Measure measure, const CommonValue& value)
 {
-    const std::string subject = subjectOf(column.name, measure);
+    const std::string subject = measureExpression(column.name, measure);
     if (measure != Measure::Values || column.dtype != DType::String)
         return fmt::format("{} == {}", subject, wholeText(value.number));
     if (value.size == value.text.size())
@@ -45,7 +38,7 @@ std::string filterForCommonValue(const ColumnKey& column, Measure measure, const
 
 std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last)
 {
-    const std::string subject = subjectOf(column.name, measure);
+    const std::string subject = measureExpression(column.name, measure);
     const DType dtype = measure == Measure::Values ? column.dtype : DType::Int64;
     const int bins = static_cast<int>(histogram.counts.size());
     std::vector<std::string> tests;
@@ -80,6 +73,13 @@ std::string filterForCommonValues(const ColumnKey& column, Measure measure, std:
     for (const CommonValue& value : values)
         tests.push_back(filterForCommonValue(column, measure, value));
     return fmt::format("{}", fmt::join(tests, " or "));
+}
+
+std::string measureExpression(const std::string& column, Measure measure)
+{
+    const std::string name = filterName(column);
+    return measure == Measure::Values ? name
+                                      : fmt::format("{}({})", measure == Measure::Lengths ? "len" : "size", name);
 }
 
 std::string filterForRecords(std::span<const RecordRange> ranges)

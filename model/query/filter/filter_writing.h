@@ -14,6 +14,8 @@ std::string filterForBins(const ColumnKey& column, Measure measure, const Histog
 std::string filterForItem(const std::string& column, Values values, std::size_t index);
 std::string filterForCommonValues(const ColumnKey& column, Measure measure, std::span<const CommonValue> values);
 
+/// A measure of a column, for a filter or an order.
+std::string measureExpression(const std::string& column, Measure measure);
 std::string filterForRecords(std::span<const RecordRange> ranges);
 /// Numbers in any order, as the fewest ranges.
 std::vector<RecordRange> rangesOf(std::vector<RecordNumber> numbers);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/loader/opening.h"
+
+#include <QString>
+
+namespace tensorscope {
+
+/// What goes along when the user steps from one source to its sibling.
+
+/// From save to save: the filter, the order, the tab and the tensor.
+ViewChoice handOverToSave(const View& from);
+
+/// From split to split: how records are read, if the other has not been seen yet. One that is open, with these
+/// `columns`, only gets names for those that have none.
+ViewChoice handOverToSplit(const View& from, const std::vector<std::pair<QString, std::string>>& columns);
+
+} // namespace tensorscope

@@ -1,0 +1,33 @@
+#include "model/loader/records/index_result.h"
+
+namespace tensorscope {
+
+IndexResult::IndexResult(IndexedRecordsPtr records, Activity& activity)
+    : Result(activity, tr("Indexing")), m_records(std::move(records)), m_problems(m_records->info().problems)
+{
+    connect(&m_timer, &QTimer::timeout, this, &IndexResult::poll);
+    IndexResult::refresh();
+}
+
+void IndexResult::refresh()
+{
+    m_timer.start(5);
+    freshJob().start([records = m_records](Job::Context& job) { return records->buildIndex(job.progress); },
+                     [this](ScanReport report) {
+                         m_problems = std::move(report.problems);
+                         poll();
+                     });
+}
+
+void IndexResult::poll()
+{
+    m_state = m_records->indexState();
+    // The first rows cannot come soon enough. After them, each batch of rows costs the views a little.
+    if (!isWorking())
+        m_timer.stop();
+    else if (m_state.records > 0)
+        m_timer.start(150);
+    Q_EMIT changed();
+}
+
+} // namespace tensorscope

@@ -1,0 +1,34 @@
+#include "model/loader/records/reading_result.h"
+
+namespace tensorscope {
+namespace {
+
+constexpr ViewParts readingParts = {ViewPart::Reading, ViewPart::Rules};
+
+} // namespace
+
+ReadingResult::ReadingResult(IndexedRecordsPtr stored, const ViewState& state, Activity& activity)
+    : Result(activity, tr("Preparing")), m_stored(std::move(stored)), m_state(state)
+{
+    state.watch(readingParts, this, [this] { refresh(); });
+    ReadingResult::refresh();
+}
+
+void ReadingResult::refresh()
+{
+    m_isCurrent = false;
+    m_findings = nullptr;
+    freshJob().start([stored = m_stored, view = partOf(m_state.view(), readingParts)](
+                         Job::Context& job) { return applyReading(stored, view, job.progress); },
+                     [this](RecordReading reading) { take(std::move(reading)); });
+    Q_EMIT outdated();
+}
+
+void ReadingResult::take(RecordReading reading)
+{
+    discard(std::exchange(m_reading, std::make_shared<const RecordReading>(std::move(reading))));
+    m_isCurrent = true;
+    Q_EMIT changed();
+}
+
+} // namespace tensorscope

@@ -1,0 +1,147 @@
+#include "model/loader/records/record_session.h"
+
+#include "model/analysis/checks/filter_text.h"
+#include "model/analysis/reports/source_report.h"
+#include "model/loader/qt_text.h"
+
+namespace tensorscope {
+
+RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, View view, Activity& activity)
+    : Session(std::move(source), stored, std::move(view), activity), m_index(stored, activity),
+      m_reading(stored, state(), activity), m_selection(m_reading, state(), activity),
+      m_rows(m_index, m_reading, m_selection, state(), activity), m_statistics(m_selection, activity),
+      m_boxes(m_reading, m_columns, activity), m_findings(m_reading, m_statistics, state(), activity),
+      m_current(m_rows, m_reading, state(), activity)
+{
+    add(m_index);
+    add(m_reading, Failure::OfTheView);
+    add(m_selection, Failure::OfTheView);
+    add(m_rows);
+    add(m_statistics);
+    add(m_boxes);
+    connect(&m_findings, &Result::failed, &activity, &Activity::failed);
+    connect(&m_findings, &Result::stopped, this, &Session::troublesChanged);
+    connect(&m_findings, &Result::changed, this, &Session::troublesChanged);
+
+    connect(&m_selection, &SelectionResult::accepted, this, &RecordSession::acceptView);
+    connect(&m_statistics, &Result::changed, this, &RecordSession::takeStatistics);
+    connect(&m_rows, &Result::changed, this, &Session::progressed);
+    connect(&m_index, &Result::changed, this, [this] {
+        Q_EMIT progressed();
+        if (m_index.isWorking())
+            return;
+        Q_EMIT detailsChanged();
+        Q_EMIT troublesChanged();
+    });
+    connect(&m_reading, &Result::changed, this, &RecordSession::appearanceChanged);
+    connect(&m_boxes, &Result::changed, this, &RecordSession::appearanceChanged);
+
+    connect(&m_columns, &ColumnCatalogue::added, this, &RecordSession::tableColumnsChanged);
+    connect(&m_columns, &ColumnCatalogue::completed, this, &RecordSession::dropAbsentSelection);
+    state().watch({ViewPart::Columns}, this, [this] { Q_EMIT tableColumnsChanged(); });
+    for (const auto member : {&Place::pinned, &Place::hidden})
+        state().watch(member, this, [this] { Q_EMIT tableColumnsChanged(); });
+    state().watch(&Place::selected, this, [this] {
+        Q_EMIT selectedColumnChanged();
+        dropAbsentSelection();
+    });
+}
+
+const std::string& RecordSession::selectedColumn() const
+{
+    return view().place.selected.empty() ? m_suggestedColumn : view().place.selected;
+}
+
+const std::vector<std::string>& RecordSession::columnsOfView() const
+{
+    return view().columns.empty() ? m_columns.names() : view().columns;
+}
+
+std::vector<std::string> RecordSession::tableColumns() const
+{
+    const Place& place = view().place;
+    std::vector<std::string> names = place.pinned;
+    std::erase_if(names, [this](const std::string& name) { return std::ranges::count(columnsOfView(), name) == 0; });
+    absl::flat_hash_set<std::string_view> leftOut(place.hidden.begin(), place.hidden.end());
+    leftOut.insert(place.pinned.begin(), place.pinned.end());
+    std::ranges::copy_if(columnsOfView(), std::back_inserter(names), [&](const std::string& name) {
+        return !leftOut.contains(name) &&
+               (m_columnSearch.isEmpty() || qs(name).contains(m_columnSearch, Qt::CaseInsensitive));
+    });
+    return names;
+}
+
+bool RecordSession::areTableColumnsPlain() const
+{
+    return tableColumns() == columnsOfView();
+}
+
+void RecordSession::searchColumns(const QString& text)
+{
+    m_columnSearch = text;
+    Q_EMIT tableColumnsChanged();
+}
+
+void RecordSession::goToRecord(RecordNumber number)
+{
+    if (number != m_current.number())
+        edit([number](View& view) { view.place.record = number; });
+}
+
+void RecordSession::narrowFilter(const std::string& filter)
+{
+    edit([&filter](View& view) { view.setFilter(bothFilters(view.where, filter)); });
+}
+
+Troubles RecordSession::troubles() const
+{
+    const RecordSetInfo& info = (m_reading.latest() ? m_reading.latest()->records : stored())->info();
+    Troubles troubles{source().warnings, m_statistics.problems().value_or(m_index.problems())};
+    std::ranges::copy(info.warnings, std::back_inserter(troubles.warnings));
+    if (const std::shared_ptr<const CheckReport>& report = m_findings.report()) {
+        troubles.findings = report->findings;
+        troubles.waived = waive(troubles.findings, view().waivers);
+        troubles.areValuesChecked = true;
+    }
+    return troubles;
+}
+
+Json RecordSession::details() const
+{
+    return describeRecords(*stored());
+}
+
+void RecordSession::takeStatistics()
+{
+    const RecordStatistics& statistics = *m_statistics.all();
+    std::vector<std::string> unknown;
+    for (const ColumnStatistics& column : statistics.columns) {
+        if (!m_columns.has(column.profile.key.name))
+            unknown.push_back(column.profile.key.name);
+    }
+    m_columns.note(unknown);
+    if (m_suggestedColumn.empty() && !statistics.columns.empty()) {
+        m_suggestedColumn = mostTellingColumn(statistics);
+        if (view().place.selected.empty())
+            Q_EMIT selectedColumnChanged();
+    }
+    if (!statistics.isComplete)
+        return;
+    if (m_selection.hasAllRecords() && view().columns.empty())
+        m_columns.noteComplete();
+    if (!statistics.report.problems.empty()) // Damage to compression casts doubt on records before it.
+        Q_EMIT appearanceChanged();
+    Q_EMIT troublesChanged();
+}
+
+void RecordSession::dropAbsentSelection()
+{
+    const std::string name = view().place.selected;
+    if (name.empty() || !m_columns.isComplete() || m_columns.has(name))
+        return;
+    select({});
+    tellDropped(
+        fmt::format("the selection (There is no column \"{}\".{})", name, suggestNearest(name, m_columns.names())));
+}
+
+} // namespace tensorscope

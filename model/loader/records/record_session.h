@@ -1,0 +1,69 @@
+#pragma once
+
+#include "model/loader/records/boxes_result.h"
+#include "model/loader/records/findings_result.h"
+#include "model/loader/records/record_result.h"
+#include "model/loader/session.h"
+
+namespace tensorscope {
+
+/// An open data set. Each of its results depends on a part of the view, and on those before it.
+class RecordSession : public Session {
+    Q_OBJECT
+
+public:
+    RecordSession(Source source, const IndexedRecordsPtr& stored, View view, Activity& activity);
+
+    const IndexedRecordsPtr& stored() const { return std::get<IndexedRecordsPtr>(data()); }
+    const IndexResult& index() const { return m_index; }
+    const ReadingResult& reading() const { return m_reading; }
+    const SelectionResult& selection() const { return m_selection; }
+    RowsResult& rows() { return m_rows; }
+    const RowsResult& rows() const { return m_rows; }
+    const StatisticsResult& statistics() const { return m_statistics; }
+    ColumnCatalogue& columns() { return m_columns; }
+    const BoxesResult& boxes() const { return m_boxes; }
+    FindingsResult& findings() { return m_findings; }
+    const FindingsResult& findings() const { return m_findings; }
+    const RecordResult& current() const { return m_current; }
+
+    /// That of the place, or until there is one the most telling. Empty while none is known.
+    const std::string& selectedColumn() const;
+    /// The pinned ones first, and none that is hidden or that the search leaves out.
+    std::vector<std::string> tableColumns() const;
+    /// Whether those are all that the view has, in its order.
+    bool areTableColumnsPlain() const;
+    void searchColumns(const QString& text);
+
+    void goToRecord(RecordNumber number);
+    void narrowFilter(const std::string& filter);
+
+    Troubles troubles() const override;
+    Json details() const override;
+    View checkedView() const override { return m_findings.checkedView(); }
+
+Q_SIGNALS:
+    /// Decodings, names, boxes or damage: what a record looks like.
+    void appearanceChanged();
+    void selectedColumnChanged();
+    void tableColumnsChanged();
+
+private:
+    const std::vector<std::string>& columnsOfView() const;
+    void takeStatistics();
+    void dropAbsentSelection();
+
+    IndexResult m_index;
+    ReadingResult m_reading;
+    SelectionResult m_selection;
+    RowsResult m_rows;
+    StatisticsResult m_statistics;
+    ColumnCatalogue m_columns;
+    BoxesResult m_boxes;
+    FindingsResult m_findings;
+    RecordResult m_current;
+    std::string m_suggestedColumn;
+    QString m_columnSearch;
+};
+
+} // namespace tensorscope

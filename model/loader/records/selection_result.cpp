@@ -1,0 +1,54 @@
+#include "model/loader/records/selection_result.h"
+
+namespace tensorscope {
+
+View selectingPartOf(const View& view)
+{
+    View part = partOf(view, {ViewPart::Selection, ViewPart::Columns});
+    if (view.limit) // Only then does the order say which records there are.
+        copyParts(view, {ViewPart::Order}, part);
+    return part;
+}
+
+SelectionResult::SelectionResult(const ReadingResult& reading, const ViewState& state, Activity& activity)
+    : Result(activity, tr("Preparing")), m_reading(reading), m_state(state), m_selecting(selectingPartOf(state.view()))
+{
+    connect(&reading, &ReadingResult::outdated, this, &SelectionResult::clear);
+    connect(&reading, &Result::changed, this, &SelectionResult::refresh);
+    state.watch({ViewPart::Selection, ViewPart::Columns, ViewPart::Order}, this, [this] { refresh(); });
+}
+
+bool SelectionResult::hasAllRecords() const
+{
+    const View& view = m_state.view();
+    return view.where.empty() && view.rows == RecordRange() && !view.limit;
+}
+
+void SelectionResult::clear()
+{
+    freshJob();
+    m_records = nullptr;
+    m_selecting = selectingPartOf(m_state.view());
+    Q_EMIT changed();
+}
+
+void SelectionResult::refresh()
+{
+    if (selectingPartOf(m_state.view()) != m_selecting)
+        clear();
+    const std::shared_ptr<const RecordReading> reading = m_reading.current();
+    if (!reading)
+        return;
+    const auto work = [reading, view = m_state.view(), findings = m_reading.findings()](Job::Context& job) {
+        return selectRecords(*reading, view, job.progress, {.findings = findings});
+    };
+    freshJob().start(work, [this](RecordSetPtr records) {
+        if (!m_records) { // Otherwise only the order has changed.
+            m_records = std::move(records);
+            Q_EMIT changed();
+        }
+        Q_EMIT accepted();
+    });
+}
+
+} // namespace tensorscope

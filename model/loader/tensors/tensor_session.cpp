@@ -1,0 +1,142 @@
+#include "model/loader/tensors/tensor_session.h"
+
+#include "model/analysis/reports/source_report.h"
+
+#include <QScopedValueRollback>
+
+namespace tensorscope {
+
+TensorSession::TensorSession(Source source, ShapedTensors tensors, View view, std::shared_ptr<RunSession> run,
+                             Activity& activity)
+    : Session(std::move(source), tensors.stored, std::move(view), activity),
+      m_tensors(std::make_shared<const ShapedTensors>(std::move(tensors))), m_run(std::move(run)),
+      m_figures(m_tensors->shaped, activity), m_listing(m_tensors, m_figures, state(), activity)
+{
+    add(m_figures);
+    add(m_listing, Failure::OfTheView);
+    acceptView();
+    connect(&m_listing, &Result::changed, this, &TensorSession::acceptView);
+    connect(&m_listing, &Result::changed, this, &Session::troublesChanged);
+    connect(&m_figures, &FiguresResult::checked, this, &Session::troublesChanged);
+    state().watch({ViewPart::Place}, this, [this] { followPlace(); });
+    connect(&cursor(), &TensorCursor::sliceChanged, this, [this] {
+        if (!m_isMovingCursor)
+            edit([this](View& edited) { edited.place.slice = cursor().slice(); });
+    });
+    followPlace();
+}
+
+TensorSession::~TensorSession()
+{
+    discard(std::move(m_tensors));
+}
+
+/// The largest of the first weights says more than whatever sorts first.
+std::optional<TensorId> TensorSession::mostTellingTensor() const
+{
+    const std::vector<TensorId>& order = m_tensors->order;
+    const std::span first = std::span(order).first(std::min<std::size_t>(order.size(), 16));
+    const auto size = [this](TensorId id) {
+        const TensorInfo& tensor = tensors()->tensor(id);
+        return std::pair(tensor.role == Role::Weight && isNumeric(tensor.dtype),
+                         std::min<std::uint64_t>(tensor.items(), 1 << 20));
+    };
+    return first.empty() ? std::nullopt : std::optional(*std::ranges::max_element(first, {}, size));
+}
+
+void TensorSession::followPlace()
+{
+    const Place place = view().place;
+    const std::optional<TensorId> placed =
+        place.selected.empty() ? std::nullopt : tensors()->info().find(place.selected);
+    const std::optional<TensorId> wanted = placed ? placed : mostTellingTensor();
+    if (!place.selected.empty() && !placed) {
+        select({});
+        tellDropped(fmt::format("the selection (There is no tensor \"{}\".)", place.selected));
+    }
+    if (!wanted || (wanted == m_current && place.slice == cursor().slice()))
+        return;
+
+    const bool isOtherTensor = wanted != m_current;
+    m_current = wanted;
+    {
+        const QScopedValueRollback moving(m_isMovingCursor, true);
+        // A slice that was only left standing is kept for a tensor of the same shape, and is otherwise cleared.
+        const bool isSliceNew = place.slice != cursor().slice();
+        if (isOtherTensor)
+            cursor().setTensor(tensors(), *wanted);
+        try {
+            if (isSliceNew)
+                cursor().setSlice(place.slice);
+        } catch (const Error&) {
+            cursor().setSlice({});
+        }
+    }
+    edit([this](View& edited) { edited.place.slice = cursor().slice(); });
+    if (isOtherTensor)
+        Q_EMIT currentChanged();
+}
+
+void TensorSession::setSelectedTensors(std::vector<TensorId> ids)
+{
+    m_selected = std::move(ids);
+    Q_EMIT selectedTensorsChanged();
+}
+
+View TensorSession::viewOf(const std::vector<TensorId>& ids) const
+{
+    View part = view();
+    copyParts({}, {ViewPart::Selection}, part);
+    part.exclusions.clear();
+    part.patterns.clear();
+    for (const TensorId id : ids)
+        part.patterns.push_back(m_tensors->storedName(id));
+    return part;
+}
+
+View TensorSession::viewOfCursor() const
+{
+    if (!m_current)
+        return view();
+    View part = viewOf({*m_current});
+    part.setOrder({}, false);
+    if (part.slice.empty() && part.transposes.empty())
+        part.slice = view().place.slice;
+    return part;
+}
+
+Troubles TensorSession::troubles() const
+{
+    const TensorSetInfo& info = tensors()->info();
+    Troubles troubles{source().warnings, info.problems};
+    std::ranges::copy(info.warnings, std::back_inserter(troubles.warnings));
+    const std::shared_ptr<const CheckReport>& report = m_figures.report();
+    if (!report)
+        return troubles;
+    troubles.problems = report->problems;
+    troubles.findings = report->findings;
+    troubles.areValuesChecked = true;
+    if (!troubles.findings.empty())
+        keepListed(troubles.findings);
+    troubles.waived = waive(troubles.findings, view().waivers);
+    return troubles;
+}
+
+void TensorSession::keepListed(std::vector<Finding>& findings) const
+{
+    absl::flat_hash_map<std::string_view, std::size_t> rows;
+    for (const TensorId id : m_listing.ids())
+        rows.emplace(tensors()->tensor(id).name, rows.size());
+    std::erase_if(findings, [&rows](const Finding& finding) { return !rows.contains(finding.tensor); });
+    if (!view().sort.empty())
+        std::ranges::stable_sort(findings, {}, [&rows](const Finding& finding) {
+            return std::pair(finding.severity, rows.at(finding.tensor));
+        });
+}
+
+Json TensorSession::details() const
+{
+    return describeTensors(tensors()->info());
+}
+
+} // namespace tensorscope

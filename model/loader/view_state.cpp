@@ -1,0 +1,45 @@
+#include "model/loader/view_state.h"
+
+namespace tensorscope {
+namespace {
+
+View consistent(View view)
+{
+    view.isDescending &= !view.sort.empty();
+    if (view.as.type.empty())
+        view.as.definitions.clear();
+    return view;
+}
+
+} // namespace
+
+ViewState::ViewState(View view) : m_view(consistent(std::move(view))) {}
+
+void ViewState::set(View view)
+{
+    view = consistent(std::move(view));
+    const ViewParts parts = changedParts(m_view, view);
+    if (parts.meets(fixedParts)) {
+        Q_EMIT reopenRequested(view);
+    } else if (view != m_view) {
+        m_view = std::move(view);
+        Q_EMIT changed(parts);
+    }
+}
+
+void ViewState::edit(const std::function<void(View&)>& change)
+{
+    View view = m_view;
+    change(view);
+    set(std::move(view));
+}
+
+void ViewState::watch(ViewParts parts, const QObject* receiver, std::function<void()> react) const
+{
+    connect(this, &ViewState::changed, receiver, [parts, react = std::move(react)](ViewParts changedOnes) {
+        if (changedOnes.meets(parts))
+            react();
+    });
+}
+
+} // namespace tensorscope

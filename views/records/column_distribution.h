@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/loader/records/record_session.h"
+#include "views/plots/selection_distribution.h"
+
+namespace tensorscope {
+
+/// The distribution of the selected column. Picking bars narrows the filter.
+class ColumnDistribution final : public SelectionDistribution {
+    Q_OBJECT
+
+public:
+    explicit ColumnDistribution(RecordSession& session);
+
+    void showPair(const QString& name, const std::vector<DistributionSource>& sides) override;
+
+private:
+    void plotSelection() override;
+    void takeStatistics();
+    Measure measure() const { return measureNamed(m_session.view().place.measure).value_or(Measure::Values); }
+    ColumnKey selectedKey() const { return {m_session.selectedColumn(), summaries().front().dtype}; }
+    std::optional<Histogram> loggedInCurrentRecord() const;
+
+    RecordSession& m_session;
+    QComboBox* m_measure = comboBox(tr("What to plot"), {tr("Values"), tr("Lengths"), tr("Byte sizes")});
+    bool m_isPlottingLogged = false;
+};
+
+} // namespace tensorscope
