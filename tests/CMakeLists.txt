@@ -23,7 +23,7 @@ target_compile_definitions(test_support PRIVATE TENSORSCOPE_ROOT="${PROJECT_SOUR
 tensorscope_precompiled(test_headers HEADERS ${TENSORSCOPE_COMMON_HEADERS} <random> <QTest> <QProcess> USES fmt::fmt Qt6::Test Qt6::Widgets)
 
 file(GLOB_RECURSE model_files CONFIGURE_DEPENDS model/*.cpp)
-tensorscope_tests(model_tests FILES ${model_files} USES hwy::hwy PRECOMPILED test_headers)
+tensorscope_tests(model_tests FILES ${model_files} USES model_items hwy::hwy PRECOMPILED test_headers)
 add_dependencies(model_tests tscope)
 
 file(GLOB_RECURSE window_files CONFIGURE_DEPENDS app/window/*.cpp)
@@ -34,7 +34,11 @@ add_executable(window_benchmark benchmarks/window_benchmark.cpp support/driver.c
 target_link_libraries(window_benchmark PRIVATE test_support window)
 target_precompile_headers(window_benchmark REUSE_FROM widget_headers)
 
-add_test(NAME command_line_test COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/app/cli/command_line_test.py $<TARGET_FILE:tscope>)
+file(GLOB command_files CONFIGURE_DEPENDS app/cli/*_test.py)
+foreach(file ${command_files})
+    cmake_path(GET file STEM name)
+    add_test(NAME ${name} COMMAND python3 -B ${file} $<TARGET_FILE:tscope>)
+endforeach()
 add_test(NAME manual_examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_examples.py $<TARGET_FILE:tscope>)
 
 if(TENSORSCOPE_FUZZERS)

@@ -2,6 +2,7 @@
 // fills.
 #include "model/io/process.h"
 #include "tests/support/driver.h"
+#include "views/common/table_view.h"
 
 #include <QTest>
 
@@ -48,8 +49,8 @@ void timeClosing(const std::string& name, test::Driver& user)
 /// What a process of its own does, for timeStart().
 void paintFirstRows(const QString& path)
 {
-    MainWindow window;
-    window.open({path});
+    MainWindow window(std::nullopt);
+    window.open({{path.toStdString()}});
     window.show();
     const auto hasRows = [](const TableView* view) {
         return view->isVisible() && !view->model()->index(0, 1).data().isNull();
@@ -83,7 +84,7 @@ void timeBrowsing(test::Driver& user)
     timed(
         "table: filter",
         [&] {
-            user.window().currentPage()->goTo({.filter = "dense_1 > 0"});
+            user.window().currentPage()->session().edit([](View& view) { view.setFilter("dense_1 > 0"); });
             paint();
         },
         atRest);
@@ -115,7 +116,7 @@ void timeRecords(const Path& path)
         return user.window().currentPage() && !user.window().currentPage()->status().contains("so far");
     };
     const auto atRest = [&] { return isIdle(user); };
-    const auto open = [&] { user.window().open({test::asText(path)}); };
+    const auto open = [&] { user.window().open({{path}}); };
     timed(name + ": open and count", open, isCounted);
     timed(name + ": statistics and checks", [] {}, atRest);
     const QString last =
@@ -145,13 +146,12 @@ void timeTensors(const Path& path)
     const std::string name = path.filename();
     test::Driver user;
     const auto atRest = [&] { return isIdle(user); };
-    timed(
-        name + ": list", [&] { user.window().open({test::asText(path)}); }, [&] { return showsRows(user, "Tensors"); });
+    timed(name + ": list", [&] { user.window().open({{path}}); }, [&] { return showsRows(user, "Tensors"); });
     timed(name + ": statistics and checks", [] {}, atRest);
     timed(
         name + ": heatmap",
         [&] {
-            user.window().currentPage()->goTo({.view = "heatmap"});
+            user.window().currentPage()->session().edit([](View& view) { view.place.tab = "heatmap"; });
             QCoreApplication::processEvents();
         },
         atRest);

@@ -36,7 +36,7 @@ std::string withBlockChecksum(std::string table)
     return table;
 }
 
-void useRecords(const RecordSetPtr& records)
+void useRecords(const IndexedRecordsPtr& records)
 {
     Progress progress;
     records->buildIndex(progress);
@@ -71,7 +71,7 @@ void use(const std::string& input)
     std::ofstream(file, std::ios::binary) << contentFor(form, input);
 
     if (form == "filter") {
-        static const RecordSetPtr records = test::openRecords(opened);
+        static const IndexedRecordsPtr records = test::openRecords(opened);
         test::linesOf(*filterRecords(records, Filter(input)));
     } else if (form == "slice") {
         static const TensorSetPtr tensors = test::openTensors(opened);
@@ -84,7 +84,8 @@ void use(const std::string& input)
         checkRecords(test::openRecords(opened), {.schema = schema}, progress);
     } else if (form == "proto") {
         useRecords(test::openRecords(opened, {"M", {file}}));
-    } else if (const DataSet data = test::openPath(opened); const auto* records = std::get_if<RecordSetPtr>(&data)) {
+    } else if (const DataSet data = test::openPath(opened);
+               const auto* records = std::get_if<IndexedRecordsPtr>(&data)) {
         useRecords(*records);
     } else {
         useTensors(*std::get<TensorSetPtr>(data));

@@ -1,5 +1,6 @@
 #include "tests/support/driver.h"
 
+#include <QClipboard>
 #include <QTest>
 
 namespace tensorscope::test {
@@ -16,6 +17,22 @@ QModelIndexList rowsOf(const QAbstractItemView& view)
     return rows;
 }
 
+void triggerAmong(QList<QAction*> actions, const QStringList& path)
+{
+    for (const QString& part : path) {
+        const auto found =
+            std::ranges::find_if(actions, [&](QAction* action) { return action->text().remove('&').contains(part); });
+        if (found == actions.end())
+            qFatal("No menu entry has \"%s\"", qPrintable(part));
+        if (QMenu* menu = (*found)->menu()) {
+            Q_EMIT menu->aboutToShow();
+            actions = menu->actions();
+        } else {
+            (*found)->trigger();
+        }
+    }
+}
+
 QString rowText(const QModelIndex& row)
 {
     QStringList cells;
@@ -26,21 +43,26 @@ QString rowText(const QModelIndex& row)
 
 } // namespace
 
-Driver::Driver()
+Driver::Driver() : Driver(Restarted()) {}
+
+Driver::Driver(const Restarted& restarted) : m_window(restarted.memory.empty() ? m_memory.path() : restarted.memory)
 {
     m_window.show();
     m_window.activateWindow();
     settle();
 }
 
-Driver::Driver(const Path& path, const Place& place) : Driver()
+Driver::Driver(const Path& path, const Start& start) : Driver()
 {
-    open(path, place);
+    open(path, start);
 }
 
-void Driver::open(const Path& path, const Place& place)
+void Driver::open(const Path& path, const Start& start)
 {
-    m_window.open({asText(path)}, place);
+    OpenRequest request{.paths = {path}, .tab = start.view, .selected = start.name};
+    if (!start.filter.empty())
+        request.options.add(*std::ranges::find(viewFields(), "where", &ViewField::key), start.filter);
+    m_window.open(request);
     settle();
 }
 
@@ -113,36 +135,54 @@ void Driver::choose(const QString& comboBox, const QString& part)
     settle();
 }
 
-void Driver::clickRow(const QString& view, const QString& part)
+QModelIndex Driver::rowWith(const QString& view, const QString& part)
 {
     const QString all = text(view);
-    auto& list = get<QAbstractItemView>(view);
-    for (const QModelIndex& row : rowsOf(list)) {
-        if (rowText(row).contains(part)) {
-            list.scrollTo(row);
-            QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(row).center());
-            return settle();
-        }
+    for (const QModelIndex& row : rowsOf(get<QAbstractItemView>(view))) {
+        if (rowText(row).contains(part))
+            return row;
     }
     qFatal("No row has \"%s\" in:\n%s", qPrintable(part), qPrintable(all));
 }
 
+void Driver::clickRow(const QString& view, const QString& part)
+{
+    const QModelIndex row = rowWith(view, part);
+    auto& list = get<QAbstractItemView>(view);
+    list.scrollTo(row);
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(row).center());
+    settle();
+}
+
+void Driver::rightClick(const QString& view, const QString& part, int column, const QStringList& path)
+{
+    const QModelIndex cell = rowWith(view, part).siblingAtColumn(column);
+    auto& list = get<QAbstractItemView>(view);
+    list.scrollTo(cell);
+    settle();
+    const QPoint position = list.visualRect(cell).center();
+    QTest::mousePress(list.viewport(), Qt::RightButton, {}, position);
+    QContextMenuEvent event(QContextMenuEvent::Mouse, position, list.viewport()->mapToGlobal(position));
+    QApplication::sendEvent(list.viewport(), &event);
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    if (!menu)
+        qFatal("No menu has opened");
+    triggerAmong(menu->actions(), path);
+    menu->close();
+    settle();
+}
+
 void Driver::trigger(const QStringList& path)
 {
-    QList<QAction*> actions = m_window.menuBar()->actions();
-    for (const QString& part : path) {
-        const auto found =
-            std::ranges::find_if(actions, [&](QAction* action) { return action->text().remove('&').contains(part); });
-        if (found == actions.end())
-            qFatal("No menu entry has \"%s\"", qPrintable(part));
-        if (QMenu* menu = (*found)->menu()) {
-            Q_EMIT menu->aboutToShow();
-            actions = menu->actions();
-        } else {
-            (*found)->trigger();
-        }
-    }
+    triggerAmong(m_window.menuBar()->actions(), path);
     settle();
+}
+
+QString Driver::copyCommand()
+{
+    QGuiApplication::clipboard()->clear();
+    triggerAmong(m_window.menuBar()->actions(), {"Edit", "Copy Command"});
+    return QGuiApplication::clipboard()->text();
 }
 
 void Driver::pickFile(const Path& path)

@@ -5,15 +5,28 @@
 
 namespace tensorscope::test {
 
+/// What --view, --select and --where would say.
+struct Start {
+    std::string view;
+    std::string name;
+    std::string filter;
+};
+
+/// A window of its own run of the program, which shares only this folder with the others.
+struct Restarted {
+    Path memory;
+};
+
 /// Works a real window as a user does. Widgets are known by the names that a screen reader speaks, and only those that
 /// are visible can be reached. Each action waits until the window is at rest.
 class Driver {
 public:
     Driver();
-    explicit Driver(const Path& path, const Place& place = {});
+    explicit Driver(const Restarted& restarted);
+    explicit Driver(const Path& path, const Start& start = {});
 
     MainWindow& window() { return m_window; }
-    void open(const Path& path, const Place& place = {});
+    void open(const Path& path, const Start& start = {});
     void settle();
 
     template <typename Widget = QWidget>
@@ -46,9 +59,15 @@ public:
     void clickRow(const QString& view, const QString& part);
     /// Follows entries that contain these words, from the menu bar down.
     void trigger(const QStringList& path);
+    /// The same in the menu of a cell, in the first row that contains `part`.
+    void rightClick(const QString& view, const QString& part, int column, const QStringList& path);
     void pickFile(const Path& path);
+    QString copyCommand();
 
 private:
+    QModelIndex rowWith(const QString& view, const QString& part);
+
+    Scratch m_memory;
     MainWindow m_window;
 };
 

@@ -125,9 +125,9 @@ DataSet openPath(const Path& path, const DecodeAs& as, const std::string& split)
     return chooseOne(recognise({path.string()}, Progress()), split).open(as, Progress());
 }
 
-RecordSetPtr openRecords(const Path& path, const DecodeAs& as, const std::string& split)
+IndexedRecordsPtr openRecords(const Path& path, const DecodeAs& as, const std::string& split)
 {
-    return std::get<RecordSetPtr>(openPath(path, as, split));
+    return std::get<IndexedRecordsPtr>(openPath(path, as, split));
 }
 
 TensorSetPtr openTensors(const Path& path)
@@ -140,6 +140,20 @@ TensorSetPtr oneTensor(DType dtype, const Shape& shape, std::string_view items)
     Buffer bytes;
     bytes.append(items);
     return tensorsInMemory({{"t", Array::owning(dtype, shape, std::move(bytes))}});
+}
+
+std::vector<RecordNumber> numbersOf(const RecordSet& records)
+{
+    std::vector<RecordNumber> numbers;
+    const auto work = [&numbers](const Batch& batch) {
+        return [&numbers, origins = batch.records] {
+            std::ranges::transform(origins, std::back_inserter(numbers), &RecordOrigin::number);
+            return true;
+        };
+    };
+    Progress progress;
+    records.scan({.columns = ColumnChoice::only({}), .order = ScanOrder::Shown}, work, progress);
+    return numbers;
 }
 
 std::vector<std::string> linesOf(const RecordSet& records)

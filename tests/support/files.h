@@ -47,10 +47,12 @@ std::string framed(const std::vector<std::string>& payloads);
 std::string compressed(std::string_view bytes, Codec codec);
 
 DataSet openPath(const Path& path, const DecodeAs& as = {}, const std::string& split = {});
-RecordSetPtr openRecords(const Path& path, const DecodeAs& as = {}, const std::string& split = {});
+IndexedRecordsPtr openRecords(const Path& path, const DecodeAs& as = {}, const std::string& split = {});
 TensorSetPtr openTensors(const Path& path);
 TensorSetPtr oneTensor(DType dtype, const Shape& shape, std::string_view items);
 
+/// In the order in which they are shown.
+std::vector<RecordNumber> numbersOf(const RecordSet& records);
 /// As tscope cat prints them.
 std::vector<std::string> linesOf(const RecordSet& records);
 std::string valuesText(const TensorSet& tensors, const std::string& name);

@@ -1,5 +1,6 @@
 #include "tests/support/driver.h"
 #include "tests/support/registry.h"
+#include "views/common/table_view.h"
 #include "views/plots/histogram_plot.h"
 
 #include <clocale>
@@ -144,7 +145,7 @@ private Q_SLOTS:
     void narrowsAGalleryToRecordsWithPictures()
     {
         const Scratch scratch;
-        const RecordSetPtr shapes = openRecords(sample("shapes"), {}, "train");
+        const IndexedRecordsPtr shapes = openRecords(sample("shapes"), {}, "train");
         Progress progress;
         shapes->buildIndex(progress);
         const Record first = readRecord(*shapes, 0, progress);
@@ -312,22 +313,31 @@ private Q_SLOTS:
         for (int step = 0; step < 400; ++step) {
             Page* page = user.window().currentPage();
             if (!page || chance.oneIn(5))
-                user.window().open({asText(chance.pick({sample("shapes"), sample("run"), fixture("clips"),
-                                                        fixture("table-gzip"), fixture("dtypes"), fixture("logs")}))});
+                user.window().open({{chance.pick({sample("shapes"), sample("run"), fixture("clips"),
+                                                  fixture("table-gzip"), fixture("dtypes"), fixture("logs")})}});
             else if (chance.oneIn(8))
                 QTest::keyClick(&user.window(), Qt::Key_W, Qt::ControlModifier);
             else if (chance.oneIn(8))
                 user.window().activity().stopTitledJobs();
             else if (chance.oneIn(8))
-                page->resume();
+                page->session().resume();
             else if (chance.oneIn(5))
-                page->goTo({.filter = chance.pick<std::string>({"", "row() % 3 == 0", "id > 50", "nan > 0", "("})});
+                page->session().edit([&](View& view) {
+                    view.setFilter(chance.pick<std::string>({"", "row() % 3 == 0", "id > 50", "nan > 0", "("}));
+                });
+            else if (chance.oneIn(8))
+                page->session().edit([&](View& view) {
+                    view.setOrder(chance.pick<std::string>({"", "-row()", "id", "max"}), chance.oneIn(2));
+                });
+            else if (chance.oneIn(10))
+                QTest::keySequence(&user.window(),
+                                   chance.pick({QKeySequence::Back, QKeySequence::Forward, QKeySequence::Refresh}));
             else if (chance.oneIn(12))
-                page->compareWith(page->source());
+                page->compareWith(page->view());
             else if (chance.oneIn(4))
                 scrollAtRandom(user.window(), chance);
             else if (const auto parts = page->parts(); !parts.empty() && chance.oneIn(2))
-                page->select(parts[chance.below(parts.size())].second);
+                page->session().select(parts[chance.below(parts.size())].second);
             else
                 page->showNextTab(1);
             QTest::qWait(static_cast<int>(chance.below(8)));

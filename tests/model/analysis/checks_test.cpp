@@ -35,7 +35,7 @@ class ChecksTest : public QObject {
         return bytes.data().toStdString();
     }
 
-    RecordSetPtr dataSet(int count, const std::function<void(int, Features&)>& fill)
+    IndexedRecordsPtr dataSet(int count, const std::function<void(int, Features&)>& fill)
     {
         Strings payloads;
         for (int i = 0; i < count; ++i) {
@@ -47,12 +47,13 @@ class ChecksTest : public QObject {
     }
 
     /// Also checks that each finding's filter selects exactly its records.
-    Strings findingsOf(const RecordSetPtr& records, const CheckRequest& request)
+    Strings findingsOf(const IndexedRecordsPtr& records, View view)
     {
         Strings lines;
-        for (const Finding& finding : checkRecords(records, request, m_progress).findings) {
-            std::vector<RecordNumber> hits =
-                sortRecords(*selectRecords(records, {.where = finding.where}, m_progress), {}, m_progress);
+        for (const Finding& finding :
+             checkSelection(applyReading(records, view, m_progress), view, m_progress).findings) {
+            view.where = finding.where;
+            const std::vector<RecordNumber> hits = numbersOf(*selectRecords(records, view, m_progress));
             lines.push_back(fmt::format("{} {} {}{}", finding.id, finding.column, hits,
                                         hits == finding.records.first(1000) ? "" : " (the filter differs)"));
         }
@@ -80,7 +81,7 @@ private Q_SLOTS:
 
     void eachFlawOfValuesIsFound()
     {
-        const RecordSetPtr records = dataSet(100, [](int i, Features& features) {
+        const IndexedRecordsPtr records = dataSet(100, [](int i, Features& features) {
             features = {{"id", Integers{i == 9 ? 8 : i}},
                         {"odd name", Floats{i == 1   ? NAN
                                             : i == 2 ? INFINITY
@@ -98,7 +99,7 @@ private Q_SLOTS:
                 features["odd name"] = Floats{1};
         });
         const NameFile labels{"label", m_scratch.write("labels.txt", "a\nb\n")};
-        COMPARE(findingsOf(selectRecords(records, {.names = {labels}}, m_progress), {}),
+        COMPARE(findingsOf(records, {.labels = {labels}}),
                 (Strings{"duplicate  [9]", "inf odd name [2]", "label-unknown label [6]", "length odd name [5]",
                          "missing same [4]", "mixed-types same [3]", "nan odd name [1]"}));
         COMPARE(findingsOf(openRecords(fixture("encoded")), {}), Strings{"nan tensor [2]"});
@@ -107,7 +108,7 @@ private Q_SLOTS:
     void eachFlawOfPicturesAndBoxesIsFound()
     {
         const std::array formats = {"JPEG", "PNG", "BMP", "PNG"};
-        const RecordSetPtr records = dataSet(20, [&](int i, Features& features) {
+        const IndexedRecordsPtr records = dataSet(20, [&](int i, Features& features) {
             const std::string picture = encoded(formats.at(i % 4));
             features = {{"id", Integers{i}},
                         {"image", Strings{i < 4    ? picture.substr(0, picture.size() - 20)
@@ -147,7 +148,7 @@ private Q_SLOTS:
 
     void verdictsOnAParserConfigurationAreTensorFlows()
     {
-        const RecordSetPtr records = openRecords(fixture("parser-records"));
+        const IndexedRecordsPtr records = openRecords(fixture("parser-records"));
         for (const char* name : {"parser.pbtxt", "parser.pb"}) {
             const CheckRequest request{
                 .schema = std::make_shared<ParserSchema>(ParserSchema::read(fixture(name), m_progress))};
@@ -155,18 +156,18 @@ private Q_SLOTS:
             for (const Finding& finding : checkRecords(records, request, m_progress).findings)
                 rejected.add(finding.id.starts_with("schema") ? finding.records : RowSet());
             COMPARE(Json(rejected.first(100)), Json::parse(contentOf(fixture("parser-rejected.json"))));
-            QVERIFY(!asText(findingsOf(records, request)).contains("differs"));
+            QVERIFY(!asText(findingsOf(records, {.schema = fixture(name)})).contains("differs"));
         }
     }
 
     void anInferredConfigurationAcceptsItsData()
     {
-        const RecordSetPtr records = openRecords(fixture("table-gzip"));
+        const IndexedRecordsPtr records = openRecords(fixture("table-gzip"));
         for (const SchemaForm form : {SchemaForm::Text, SchemaForm::Binary}) {
             const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(
                 m_scratch.write("inferred", writeSchema(*records, {}, form, m_progress).content), m_progress));
             QVERIFY(schema->features.at("id").fixedShape && !schema->features.at("tags").fixedShape);
-            COMPARE(findingsOf(records, {.schema = schema}), Strings());
+            COMPARE(findingsOf(records, {.schema = m_scratch / "inferred"}), Strings());
         }
     }
 
@@ -204,10 +205,10 @@ private Q_SLOTS:
 
     void dataSetsCompareByColumnAndByRecord()
     {
-        const RecordSetPtr a = dataSet(100, [](int i, Features& f) {
+        const IndexedRecordsPtr a = dataSet(100, [](int i, Features& f) {
             f = {{"same", Integers{i}}, {"moved", Integers{i}}, {"gone", Integers{1}}, {"retyped", Integers{1}}};
         });
-        const RecordSetPtr b = dataSet(100, [](int i, Features& f) {
+        const IndexedRecordsPtr b = dataSet(100, [](int i, Features& f) {
             f = {{"same", Integers{99 - i}}, {"moved", Integers{i + 30}}, {"retyped", Floats{1}}};
         });
         Strings lines;
@@ -267,7 +268,7 @@ private Q_SLOTS:
         const Run run = Run::open(chooseOne(recognise({sample("run").string()}, m_progress), {}), m_progress);
         QVERIFY(run.hasSteps);
         QCOMPARE(run.saves.at(2).step, 300);
-        QCOMPARE(checkRun(run, m_progress).firstWorse, run.saves.size() - 2);
+        QCOMPARE(checkRun(run, {}, m_progress).firstWorse, run.saves.size() - 2);
         COMPARE(Run::open(recognise({fixture("tf2").string()}, m_progress), m_progress).axisName(), "save number");
     }
 };

@@ -1,7 +1,7 @@
 #include "model/analysis/tensors/tensor_comparison.h"
 #include "model/data/notation.h"
 #include "model/export/export.h"
-#include "model/export/export_request.h"
+#include "model/export/view_export.h"
 #include "tests/support/registry.h"
 
 namespace tensorscope::test {
@@ -56,11 +56,9 @@ class ExportTest : public QObject {
         return rows;
     }
 
-    ExportReport run(const Path& input, ExportOptions options, const RecordSelection& records = {},
-                     const TensorSelection& tensors = {})
+    ExportReport run(const Path& input, const ExportOptions& options, const View& view = {})
     {
-        return ExportRequest{.records = records, .tensors = tensors, .options = std::move(options)}.run(openPath(input),
-                                                                                                        m_progress);
+        return exportView(openPath(input), view, options, m_progress);
     }
 
     TensorSetPtr someTensors()
@@ -105,8 +103,7 @@ private Q_SLOTS:
             writeSomeRecords(scratch);
             const Strings lines = linesOf(*openRecords(scratch / "in"));
             const auto shards = static_cast<std::uint32_t>(m_chance.between(1, 25));
-            const RecordSelection selection{.columns =
-                                                round % 4 == 0 ? Strings{"id", "list", "pair", "text"} : Strings()};
+            const View selection{.columns = round % 4 == 0 ? Strings{"id", "list", "pair", "text"} : Strings()};
             run(scratch / "in",
                 {.output = scratch / "out.tfrecord",
                  .format = round % 2 == 0 ? ExportFormat::TfRecordGzip : ExportFormat::TfRecord,
@@ -216,7 +213,7 @@ private Q_SLOTS:
     void aCheckpointWithoutItsOptimizerHasATrueGraph()
     {
         const Scratch scratch;
-        run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {}, {.weightsOnly = true});
+        run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {.weightsOnly = true});
         const TensorSetPtr tensors = openTensors(scratch / "out");
         QCOMPARE(tensors->info().tensors.size(), 2);
         const Array graph = tensors->read(0, {}, Progress());
@@ -243,9 +240,8 @@ private Q_SLOTS:
     void aGraphThatNewNamesWouldBreakIsLeftOut()
     {
         const Scratch scratch;
-        VERIFY_CONTAINS(
-            run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {}, {.readableNames = true}).notes,
-            "by name");
+        VERIFY_CONTAINS(run(fixture("tf2"), {scratch / "out", ExportFormat::Checkpoint}, {.readableNames = true}).notes,
+                        "by name");
         QVERIFY(!openTensors(scratch / "out")->info().find("_CHECKPOINTABLE_OBJECT_GRAPH"));
     }
 
@@ -264,7 +260,7 @@ private Q_SLOTS:
         for (const ExportFormatTraits& traits : exportFormats()) {
             const Scratch scratch;
             const Path input = traits.takesRecords ? scratch.copyFixture("table-plain") : scratch.copyFixture("dtypes");
-            const RecordSelection selection{.columns = traits.format == ExportFormat::Npy ? Strings{"id"} : Strings()};
+            const View selection{.columns = traits.format == ExportFormat::Npy ? Strings{"id"} : Strings()};
             const Path older = scratch.write(traits.format == ExportFormat::Files        ? "out/index.csv"
                                              : traits.format == ExportFormat::Checkpoint ? "out.index"
                                                                                          : "out",
@@ -276,7 +272,7 @@ private Q_SLOTS:
 
             Progress cancelled;
             cancelled.cancel();
-            QVERIFY_THROWS_EXCEPTION(Cancelled, (ExportRequest{.options = options}.run(openPath(input), cancelled)));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, exportView(openPath(input), {}, options, cancelled));
             flipBit(traits.takesRecords ? input : withSuffix(input, ".data-00000-of-00001"), 30);
             QVERIFY(!run(input, options, selection).isWritten);
             COMPARE(scratch.names(), before);
@@ -294,12 +290,9 @@ private Q_SLOTS:
         const Path input = scratch.write(
             "it's -$(here)",
             framed({example({{"a,b", Strings{"x y"}}, {"-n", Integers{1}}}), example({{"-n", Integers{2}}})}));
-        ExportRequest request{.paths = {input},
-                              .records = {.where = "`a,b` == \"x y\"", .columns = {"-n", "a,b"}},
-                              .options = {scratch / "first", ExportFormat::JsonLines}};
-        request.run(openPath(input), m_progress);
-        request.options.output = scratch / "second";
-        QCOMPARE(shell(request.command(), scratch.path()).status, 0);
+        const View view{.paths = {input}, .where = "`a,b` == \"x y\"", .columns = {"-n", "a,b"}};
+        run(input, {scratch / "first", ExportFormat::JsonLines}, view);
+        QCOMPARE(shell(exportCommand(view, {scratch / "second", ExportFormat::JsonLines}), scratch.path()).status, 0);
         COMPARE(contentOf(scratch / "second"), contentOf(scratch / "first"));
         COMPARE(contentOf(scratch / "first"), "{\"-n\": [1], \"a,b\": [\"x y\"]}\n");
     }

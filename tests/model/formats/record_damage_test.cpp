@@ -64,7 +64,7 @@ class RecordDamageTest : public QObject {
     {
         const Path path = m_scratch.write(fmt::format("{}.tfrecord", m_files++), bytes);
         Reading reading = scanAll(*openRecords(path, {"bytes"}));
-        const RecordSetPtr records = openRecords(path, {"bytes"});
+        const IndexedRecordsPtr records = openRecords(path, {"bytes"});
         Progress progress;
         const ScanReport counted = records->buildIndex(progress);
         if (!counted.problems.empty()) // Only a scan finds out which records the damage casts doubt on.

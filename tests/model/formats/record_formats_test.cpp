@@ -24,7 +24,7 @@ private Q_SLOTS:
     void everyCodecIsKnownByItsContent()
     {
         for (const std::string codec : {"plain", "gzip", "zlib", "snappy"}) {
-            const RecordSetPtr records = openRecords(fixture("table-" + codec));
+            const IndexedRecordsPtr records = openRecords(fixture("table-" + codec));
             COMPARE(codecName(records->info().files[0].codec), codec == "plain" ? "none" : codec);
             const Strings lines = linesOf(*records);
             QCOMPARE(lines.size(), 100);
@@ -34,7 +34,7 @@ private Q_SLOTS:
 
     void absentEmptyAndUntypedAreToldApart()
     {
-        const RecordSetPtr records = openRecords(fixture("states"));
+        const IndexedRecordsPtr records = openRecords(fixture("states"));
         COMPARE(linesOf(*records), (Strings{R"({"a": [1]})", R"({"a": []})", R"({"a": []})", "{}", R"({"a": [""]})",
                                             R"({"late": [0.5]})"}));
         QCOMPARE(readRecord(*records, 1, m_progress).find("a")->dtype(), DType::Int64);
@@ -49,7 +49,7 @@ private Q_SLOTS:
 
     void snapshotsDecodeTheirComposites()
     {
-        const RecordSetPtr records = openRecords(fixture("snapshot-composites"));
+        const IndexedRecordsPtr records = openRecords(fixture("snapshot-composites"));
         COMPARE(
             linesOf(*records).at(2),
             R"({"id": 2, "maybe": 4, "ragged": [[0], [1, 2]], "sparse": {"indices": [[2]], "values": [1.5], "dense_shape": [12]}})");
@@ -59,7 +59,7 @@ private Q_SLOTS:
 
     void snapshotShardsTakeTurns()
     {
-        const RecordSetPtr records = openRecords(fixture("snapshot-shards"));
+        const IndexedRecordsPtr records = openRecords(fixture("snapshot-shards"));
         const Strings lines = linesOf(*records);
         QCOMPARE(records->buildIndex(m_progress).intact, 12);
         for (std::int64_t i = 0; i < 12; ++i) {
@@ -78,7 +78,7 @@ private Q_SLOTS:
             const std::size_t length = chance.pick({1, 20, 45, 70});
             bytes.replace(chance.below(bytes.size() / 2), length, length, '\xaa');
             scratch.write(data, bytes);
-            const RecordSetPtr records = openRecords(scratch / "snapshot-triples");
+            const IndexedRecordsPtr records = openRecords(scratch / "snapshot-triples");
             const Strings lines = linesOf(*records);
             QVERIFY(lines.size() >= 9 && lines.size() < 12);
             for (const std::string& line : lines) {
@@ -102,7 +102,7 @@ private Q_SLOTS:
     void aJournalIsSummarisedAndReadByName()
     {
         const Scratch scratch;
-        const RecordSetPtr records = openRecords(scratch.copyFixture("dispatcher"));
+        const IndexedRecordsPtr records = openRecords(scratch.copyFixture("dispatcher"));
         COMPARE(records->info().metadata["jobs"][0]["processingModeDef"], (Json{{"shardingPolicy", "OFF"}}));
         COMPARE(records->info().metadata["data sets"][0]["cardinality"], "\"12\"");
         const Strings lines = linesOf(*records);
@@ -141,7 +141,7 @@ private Q_SLOTS:
                                              "message Outer { string name = 3; Inner inner = 4; }");
         const std::string message = "\x1a\x01x\x22\x06\x0a\x02\x05\x06\x10\x01";
         for (const Path& path : {scratch.write("framed", framed({message})), scratch.write("bare", message)}) {
-            const RecordSetPtr records = openRecords(path, {"p.Outer", {proto}});
+            const IndexedRecordsPtr records = openRecords(path, {"p.Outer", {proto}});
             COMPARE(linesOf(*records), Strings{R"({"name":"x","inner":{"n":[5,6],"tone":"HIGH"}})"});
             const Record record = readRecord(*records, 0, m_progress);
             QCOMPARE(record.find("inner/n")->values.size, 2);
@@ -166,7 +166,7 @@ private Q_SLOTS:
         for (const std::string split : {"holdout", "train"})
             scratch.write("set-" + split + ".tfrecord-00000-of-00001", framed({example({{"label", Integers{1}}})}));
         VERIFY_CONTAINS(errorOf([&] { openPath(scratch.path()); }), "train, holdout");
-        const RecordSetPtr records = openRecords(scratch.path(), {}, "holdout");
+        const IndexedRecordsPtr records = openRecords(scratch.path(), {}, "holdout");
         COMPARE(*labelsOf(records->info().hints, "label")->find(1), "dog");
         const std::vector<Decoding>& described = records->info().describedDecodings;
         QVERIFY(std::ranges::find(described, "grid", &Decoding::column) != described.end());
@@ -219,7 +219,7 @@ private Q_SLOTS:
     void aScanThatFailsFreesTheResultsThatWereWaiting()
     {
         const Scratch scratch;
-        const RecordSetPtr records = openRecords(
+        const IndexedRecordsPtr records = openRecords(
             scratch.write("data", framed(Strings(4'000, example({{"text", Strings{std::string(999, 'x')}}})))));
         const auto result = std::make_shared<bool>(true);
         QSemaphore laterBatches;

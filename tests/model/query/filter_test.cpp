@@ -147,9 +147,9 @@ class FilterTest : public QObject {
                 both(left, right)};
     }
 
-    std::vector<RecordNumber> hits(const RecordSetPtr& records, const RecordSelection& selection)
+    std::vector<RecordNumber> hits(const IndexedRecordsPtr& records, const View& selection)
     {
-        return sortRecords(*selectRecords(records, selection, m_progress), {}, m_progress);
+        return numbersOf(*selectRecords(records, selection, m_progress));
     }
 
 private Q_SLOTS:
@@ -172,7 +172,7 @@ private Q_SLOTS:
             }
             payloads.push_back(example(features));
         }
-        const RecordSetPtr records = openRecords(m_scratch.write("random", framed(payloads)));
+        const IndexedRecordsPtr records = openRecords(m_scratch.write("random", framed(payloads)));
         for (int round = 0; round < 2500; ++round) {
             const Term<bool> filter = condition(round % 4);
             std::vector<RecordNumber> expected;
@@ -186,7 +186,7 @@ private Q_SLOTS:
 
     void followsTheManualInItsDetails()
     {
-        const RecordSetPtr records = openRecords(m_scratch.write(
+        const IndexedRecordsPtr records = openRecords(m_scratch.write(
             "part-00003",
             framed({example({{"x", Floats{0.1F}},
                              {"n", Integers{9007199254740993}},
@@ -269,7 +269,7 @@ private Q_SLOTS:
                                                      : i == 1 ? -INFINITY
                                                               : static_cast<float>(i % 70) / 10}},
                                         {"n", Integers(i % 9, i)}}));
-        const RecordSetPtr records = openRecords(m_scratch.write("binned", framed(payloads)));
+        const IndexedRecordsPtr records = openRecords(m_scratch.write("binned", framed(payloads)));
         for (const auto& [name, measure] : {std::pair("f", Measure::Values), std::pair("n", Measure::Lengths)}) {
             for (const std::optional<Interval>& range :
                  {std::optional<Interval>(), std::optional(Interval{0.3, 6.3})}) {
@@ -292,8 +292,8 @@ private Q_SLOTS:
 
     void decodedColumnsAreWhatFiltersSee()
     {
-        const RecordSetPtr records = openRecords(fixture("encoded"));
-        const RecordSelection selection{
+        const IndexedRecordsPtr records = openRecords(fixture("encoded"));
+        const View selection{
             .where = "tensor[0] == 3 and max(pixels) == 26",
             .columns = {"pixels"},
             .decodings = {Decoding::parse("tensor=tensor"), Decoding::parse("pixels=uint8[height,-1]")}};
@@ -305,17 +305,55 @@ private Q_SLOTS:
                 "pixels=uint8[height,width,1]");
     }
 
-    void sortingKeepsTiesAndPutsAbsentLast()
+    void strangeComparisonsAreRefusedRatherThanEmpty()
     {
-        COMPARE(sortRecords(*selectRecords(openRecords(fixture("table-plain")), {.limit = 8}, m_progress),
-                            {"tags", Measure::Lengths, true}, m_progress),
-                (Integers{3, 7, 2, 6, 1, 5, 0, 4}));
-        COMPARE(sortRecords(*openRecords(fixture("states")), {"late"}, m_progress), (Integers{5, 0, 1, 2, 3, 4}));
+        const IndexedRecordsPtr records = openRecords(fixture("table-plain"));
+        for (const char* filter :
+             {R"(id == "7")", "name > 3", R"(id ~ "7")", "name + 1 > 2", R"(dtype(id) == "integer")", "size(id) > 1"})
+            QVERIFY2(errorOf([&] { hits(records, {.where = filter}); }) != "no error", filter);
+        // A column that is text in one record and a number in another allows both.
+        const IndexedRecordsPtr mixed = openRecords(
+            m_scratch.write("mixed", framed({example({{"a", Integers{7}}}), example({{"a", Strings{"7"}}})})));
+        COMPARE(hits(mixed, {.where = R"(a == "7")"}), Integers{1});
+        COMPARE(hits(mixed, {.where = "a == 7"}), Integers{0});
+    }
+
+    void stringsAreComparedWithTheNamesOfIds()
+    {
+        const IndexedRecordsPtr records = openRecords(
+            m_scratch.write("ids", framed({example({{"c", Integers{0, 1}}}), example({{"c", Integers{2}}})})));
+        const NameFile names{"c", m_scratch.write("names.txt", "red\nfox\njumps\n")};
+        COMPARE(hits(records, {.where = R"(c == "jumps")", .labels = {names}}), Integers{1});
+        COMPARE(hits(records, {.where = "c == 1", .labels = {names}}), Integers{0});
+        COMPARE(hits(records, {.where = R"(c ~ "red fox")", .vocabularies = {names}}), Integers{0});
+        VERIFY_CONTAINS(errorOf([&] { hits(records, {.where = R"(c == "jump")", .labels = {names}}); }), "jumps");
+    }
+
+    /// Worked out anew for each item, these would take 10^11 steps.
+    void aggregatesInsideAnyAreWorkedOutOnce()
+    {
+        Integers items(300'000);
+        std::iota(items.begin(), items.end(), 0);
+        const IndexedRecordsPtr records = openRecords(m_scratch.write("long", framed({example({{"x", items}})})));
+        COMPARE(
+            hits(records, {.where = "any(x > max(x)) or any(x > 2 * mean(x) + len(x)) or any(any(x < 0) and x > 0)"}),
+            Integers());
+    }
+
+    void aCancelledFilterStopsWithinOneRecord()
+    {
+        const auto column = std::make_shared<Column>(ColumnKey{"x", DType::Int64});
+        column->addCell(0, {valuesOf<std::int64_t>(DType::Int64, Integers(100'000)), Layout::list(100'000), nullptr});
+        const Batch batch{.records = std::vector<RecordOrigin>(1), .columns = {column}};
+        Progress cancelled;
+        cancelled.cancel();
+        for (const char* filter : {"x > 0", "any(x + 1 > 5)", "sum(x) > 0"})
+            QVERIFY_THROWS_EXCEPTION(Cancelled, Filter(filter).select(batch, cancelled));
     }
 
     void tensorsAreSelectedThenChanged()
     {
-        const auto outline = [this](const char* path, const TensorSelection& selection) {
+        const auto outline = [this](const char* path, const View& selection) {
             Strings lines;
             const TensorSetPtr selected = selectTensors(openTensors(fixture(path)), selection, m_progress);
             for (const TensorInfo& tensor : selected->info().tensors)
