@@ -1,1 +1,2 @@
 add_subdirectory(pictures)
+add_subdirectory(simd)

@@ -1,6 +1,6 @@
 #include "model/data/numbers.h"
 
-#include "model/data/simd/conversions.h"
+#include "model/data/kernels.h"
 #include "model/data/small_float.h"
 
 #include <cmath>
@@ -32,11 +32,12 @@ void convertFrom(Values values, T* out, Decode decode = {})
 template <typename T>
 void convertHalves(Values values, T* out)
 {
-    const auto widen = values.dtype == DType::BFloat16 ? simd::widenBFloat16 : simd::widenFloat16;
-    if constexpr (std::is_same_v<T, float>)
-        widen(values.as<std::uint16_t>(), out);
-    else
+    if constexpr (!std::is_same_v<T, float>)
         forEachBlock<float>(values, [&out](auto block) { out = std::ranges::copy(block, out).out; });
+    else if (values.dtype == DType::BFloat16)
+        kernels().widenBFloat16(values.as<std::uint16_t>(), out);
+    else
+        kernels().widenFloat16(values.as<std::uint16_t>(), out);
 }
 
 template <typename Part>
@@ -153,9 +154,13 @@ Array convertArray(const Array& array, DType dtype, std::uint64_t& overflows)
     Buffer items;
     items.room(array.values.size * widthOf(dtype));
     if (isFloat(dtype) && widthOf(dtype) == 2 && isFloat(array.dtype()) && widthOf(array.dtype()) <= 4) {
-        const auto narrow = dtype == DType::BFloat16 ? simd::narrowToBFloat16 : simd::narrowToFloat16;
+
         forEachBlock<float>(array.values, [&](auto block) {
-            narrow(block, reinterpret_cast<std::uint16_t*>(items.extend(block.size() * widthOf(dtype))));
+            auto* const out = reinterpret_cast<std::uint16_t*>(items.extend(block.size() * widthOf(dtype)));
+            if (dtype == DType::BFloat16)
+                kernels().narrowToBFloat16(block, out);
+            else
+                kernels().narrowToFloat16(block, out);
         });
     } else if (isFloat(dtype)) {
         forEachBlock<double>(

@@ -67,7 +67,7 @@ void ViewBar::refresh()
         old->deleteLater();
     }
     const std::vector<Chip> all = chips();
-    setHidden(all.empty());
+
     const int letter = fontMetrics().averageCharWidth();
     int room = width() - 16 * letter;
     QMenu* overflow = nullptr;
@@ -94,6 +94,7 @@ void ViewBar::refresh()
         }
         overflow->addAction(themedIcon("close"), menuText(text), this, remove);
     }
+    setHidden(all.empty()); // Last, because being shown resizes the bar, which comes back here.
 }
 
 void ViewBar::resizeEvent(QResizeEvent* event)

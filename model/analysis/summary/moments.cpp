@@ -1,6 +1,6 @@
 #include "model/analysis/summary/moments.h"
 
-#include "model/analysis/simd/reductions.h"
+#include "model/data/kernels.h"
 
 #include <numeric>
 
@@ -13,7 +13,7 @@ template <typename T>
 std::optional<typename Moments<T>::Range> Moments<T>::addIfFinite(std::span<const T> items)
 {
     if constexpr (!std::is_unsigned_v<T>) {
-        const simd::BlockSums<T> sums = simd::sumBlock(items);
+        const simd::BlockSums<T> sums = kernels().sumBlock(items);
         const bool hasUnderflowed = sums.sumOfSquares < 1e-250 && sums.min != sums.max;
         if (std::isfinite(sums.sumOfSquares) && !hasUnderflowed) [[likely]] {
             const Range range{sums.min, sums.max};
@@ -74,7 +74,7 @@ void Moments<T>::addSum(std::span<const T> items, Range range, T origin)
         std::array<double, numberBlockSize> rest;
         std::ranges::copy(items, rest.begin());
         while (largest > 0)
-            addPartOfSum(simd::takeLeadingSum(std::span(rest).first(items.size()), largest), origin);
+            addPartOfSum(kernels().takeLeadingSum(std::span(rest).first(items.size()), largest), origin);
     } else {
         for (const T item : items)
             addPartOfSum(item, origin);

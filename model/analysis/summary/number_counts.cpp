@@ -1,6 +1,6 @@
 #include "model/analysis/summary/number_counts.h"
 
-#include <hwy/contrib/sort/vqsort.h>
+#include "model/data/kernels.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,8 +20,7 @@ std::uint64_t keyOfNumber(T item)
 template <typename T>
 Buckets<T> runsOf(std::vector<T> items)
 {
-    thread_local const hwy::Sorter sort;
-    sort(items.data(), items.size(), hwy::SortAscending());
+    kernels().sort(std::span(items));
     Buckets<T> runs;
     runs.reserve(items.size());
     for (const T item : items) {

@@ -1,6 +1,6 @@
 #include "model/analysis/tensors/distance_sums.h"
 
-#include "model/analysis/simd/reductions.h"
+#include "model/data/kernels.h"
 
 namespace tensorscope {
 namespace {
@@ -57,8 +57,8 @@ void DistanceSums::addFloats(Values a, Values b)
         const Values ofA = a.slice(first, std::min(numberBlockSize, a.size - first));
         const Values ofB = b.slice(first, ofA.size);
         simd::PairSums sums{};
-        forEachBlock<float>(ofA,
-                            [&](auto x) { forEachBlock<float>(ofB, [&](auto y) { sums = simd::sumPairs(x, y); }); });
+        forEachBlock<float>(
+            ofA, [&](auto x) { forEachBlock<float>(ofB, [&](auto y) { sums = kernels().sumPairs(x, y); }); });
         if (!std::isfinite(sums.squaredDistance)) {
             addAny(ofA, ofB);
             continue;

@@ -1,7 +1,7 @@
 #include "model/formats/example/example_decoder.h"
 
-#include "model/data/simd/conversions.h"
 #include "model/data/text.h"
+#include "model/data/varints.h"
 #include "model/io/wire.h"
 
 namespace tensorscope {
@@ -49,7 +49,7 @@ std::optional<std::uint64_t> soleVarint(std::string_view run)
 bool appendContent(unsigned kind, std::string_view content, Buffer& items)
 {
     if (kind == Int64List)
-        return simd::decodeVarints(content, items);
+        return decodeVarints(content, items);
     items.append(kind == BytesList ? bytesOf(content) : content);
     return kind == BytesList || content.size() % sizeof(float) == 0;
 }

@@ -309,9 +309,9 @@ class Metadata(Case):
     def test_a_box_format_applies(self):
         box = {"boundingBox": {"shape": {"dimensions": ["4"]}, "dtype": "float32", "bboxFormat": "xywh"},
                "pythonClassName": "tensorflow_datasets.core.features.bounding_boxes.BBoxFeature"}
-        self.write_tfds({"box": box},
-                        *({"id": [i], "image": [png(50, 40)], "box": [30., 20., 10., 25. if i == 2 else 5.]}
-                                        for i in range(4)))
+        examples = [{"id": [i], "image": [png(50, 40)], "box": [30., 20., 10., 25. if i == 2 else 5.]}
+                    for i in range(4)]
+        self.write_tfds({"box": box}, *examples)
         finding, = self.report("check", "set", "--split", "train", status=1)["findings"]
         self.assertEqual((finding["id"], finding["records"]), ("box-outside", [2]))
 

@@ -100,9 +100,9 @@ class Orders(Case):
 
 class Checks(Case):
     def test_boxes_under_any_names(self):
-        self.write("in",
-                   records(*({"id": [i], "photo": [png(40, 40)], "l": [1.], "t": [0.5], "r": [0.5 if i == 2 else 1.2],
-                                    "b": [1.]} for i in range(4))))
+        examples = [{"id": [i], "photo": [png(40, 40)], "l": [1.], "t": [0.5], "r": [0.5 if i == 2 else 1.2], "b": [1.]}
+                    for i in range(4)]
+        self.write("in", records(*examples))
 
         def found(boxes):
             findings = self.report("check", "in", "--boxes", boxes, status=1)["findings"]

@@ -5,6 +5,7 @@
 #include "views/common/theme.h"
 
 #include <QSettings>
+#include <QToolButton>
 
 namespace tensorscope::test {
 
@@ -192,6 +193,7 @@ private Q_SLOTS:
             .paths = {fixture("table-plain")}, .sort = "id", .isDescending = true, .limit = 2, .columns = {"name"}};
         Driver user(scratch.write("v.tsview", viewText(view, std::nullopt)));
         COMPARE(user.text("Records"), "99|row 99\n98|row 98");
+        QCOMPARE(user.find("View options")->findChildren<QToolButton*>().size(), 4);
         user.press("sort: id");
         COMPARE(user.text("Records"), "0|row 0\n1|row 1");
         QVERIFY(!user.find("Remove descending"));

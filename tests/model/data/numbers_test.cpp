@@ -1,9 +1,9 @@
-#include "model/analysis/simd/reductions.h"
+#include "model/data/kernels.h"
 #include "model/data/notation.h"
 #include "model/data/number_text.h"
-#include "model/data/simd/conversions.h"
 #include "model/data/small_float.h"
 #include "model/data/text.h"
+#include "model/data/varints.h"
 #include "model/io/wire.h"
 #include "tests/support/registry.h"
 
@@ -30,7 +30,7 @@ class NumbersTest : public QObject {
     template <typename T>
     static void compareSums(const std::vector<T>& items)
     {
-        const simd::BlockSums<T> sums = simd::sumBlock(std::span(items));
+        const simd::BlockSums<T> sums = kernels().sumBlock(std::span(items));
         double sum = 0;
         double squares = 0;
         for (const T item : items) {
@@ -114,10 +114,10 @@ private Q_SLOTS:
                 for (std::uint64_t& value : values)
                     wire::appendVarint(packed, value = chance.bits() >> (63 - chance.below(widest)));
                 Buffer decoded;
-                QVERIFY(simd::decodeVarints(packed.view(), decoded));
+                QVERIFY(decodeVarints(packed.view(), decoded));
                 QVERIFY(decoded.view() == valuesOf<std::uint64_t>(DType::UInt64, values).bytes());
                 packed.append('\x80');
-                QVERIFY(!simd::decodeVarints(packed.view(), decoded));
+                QVERIFY(!decodeVarints(packed.view(), decoded));
             }
         });
     }
@@ -140,8 +140,8 @@ private Q_SLOTS:
                     squared += std::pow(double{a[i]} - b[i], 2);
                     largest = std::max(largest, std::abs(double{a[i]} - b[i]));
                 }
-                QVERIFY(std::abs(simd::sumPairs(a, b).squaredDistance - squared) <= 1e-9 * squared);
-                QCOMPARE(simd::sumPairs(a, b).largestDistance, largest);
+                QVERIFY(std::abs(kernels().sumPairs(a, b).squaredDistance - squared) <= 1e-9 * squared);
+                QCOMPARE(kernels().sumPairs(a, b).largestDistance, largest);
             }
         });
     }

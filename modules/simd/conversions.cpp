@@ -1,11 +1,11 @@
-#include "model/data/simd/conversions.h"
-
-#include "model/io/wire.h"
+#include "modules/simd/highway_kernels.h"
 
 #include <array>
+#include <bit>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "model/data/simd/conversions.cpp"
+#define HWY_TARGET_INCLUDE "modules/simd/conversions.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -137,7 +137,7 @@ HWY_INLINE void squeezeVarints(std::uint64_t* words, std::size_t count)
 }
 
 /// Decodes from the front of `packed` until it meets a long varint or nears the end. Returns the number of values.
-std::size_t decodeShortVarints(std::string_view& packed, std::uint64_t* out)
+std::size_t takeShortVarints(std::string_view& packed, std::uint64_t* out)
 {
     std::size_t count = 0;
     while (packed.size() >= 64 + sizeof(std::uint64_t) && count < 1024) {
@@ -155,7 +155,7 @@ std::size_t decodeShortVarints(std::string_view& packed, std::uint64_t* out)
         for (; word < out + count; word += 8) {
 #pragma GCC unroll 8
             for (int i = 0; i < 8; ++i, starts &= starts - 1)
-                word[i] = load<std::uint64_t>(packed.data() + std::countr_zero(starts));
+                std::memcpy(word + i, packed.data() + std::countr_zero(starts), sizeof *word);
         }
         packed.remove_prefix(used);
     }
@@ -173,49 +173,31 @@ HWY_EXPORT(widenBFloat16);
 HWY_EXPORT(widenFloat16);
 HWY_EXPORT(narrowToBFloat16);
 HWY_EXPORT(narrowToFloat16);
-HWY_EXPORT(decodeShortVarints);
+HWY_EXPORT(takeShortVarints);
 
-void widenBFloat16(std::span<const std::uint16_t> items, float* out)
+void HighwayKernels::widenBFloat16(std::span<const std::uint16_t> items, float* out) const
 {
     HWY_DYNAMIC_DISPATCH(widenBFloat16)(items, out);
 }
 
-void widenFloat16(std::span<const std::uint16_t> items, float* out)
+void HighwayKernels::widenFloat16(std::span<const std::uint16_t> items, float* out) const
 {
     HWY_DYNAMIC_DISPATCH(widenFloat16)(items, out);
 }
 
-void narrowToBFloat16(std::span<const float> items, std::uint16_t* out)
+void HighwayKernels::narrowToBFloat16(std::span<const float> items, std::uint16_t* out) const
 {
     HWY_DYNAMIC_DISPATCH(narrowToBFloat16)(items, out);
 }
 
-void narrowToFloat16(std::span<const float> items, std::uint16_t* out)
+void HighwayKernels::narrowToFloat16(std::span<const float> items, std::uint16_t* out) const
 {
     HWY_DYNAMIC_DISPATCH(narrowToFloat16)(items, out);
 }
 
-bool decodeVarints(std::string_view packed, Buffer& out)
+std::size_t HighwayKernels::takeShortVarints(std::string_view& packed, std::uint64_t* out) const
 {
-    constexpr std::size_t roundValues = 1200; // More than one round of both loops can write.
-    constexpr int scalarValues = 32;
-    const std::size_t before = out.size();
-    while (!packed.empty()) {
-        const std::size_t room = std::min(packed.size() + 16, roundValues) * sizeof(std::uint64_t);
-        auto* next = reinterpret_cast<std::uint64_t*>(out.room(room));
-        const std::size_t count = packed.size() > 64 ? HWY_DYNAMIC_DISPATCH(decodeShortVarints)(packed, next) : 0;
-        next += count;
-        for (int i = 0; count < 1024 && i < scalarValues && !packed.empty(); ++i) {
-            const std::optional<std::uint64_t> value = wire::takeVarint(packed);
-            if (!value) {
-                out.resize(before);
-                return false;
-            }
-            *next++ = *value;
-        }
-        out.endAt(reinterpret_cast<const char*>(next));
-    }
-    return true;
+    return HWY_DYNAMIC_DISPATCH(takeShortVarints)(packed, out);
 }
 
 } // namespace tensorscope::simd

@@ -1,4 +1,4 @@
-#include "model/analysis/simd/reductions.h"
+#include "modules/simd/highway_kernels.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "model/analysis/simd/reductions.cpp"
+#define HWY_TARGET_INCLUDE "modules/simd/reductions.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -206,27 +206,27 @@ HWY_EXPORT(sumIntegers);
 HWY_EXPORT(takeLeadingSum);
 HWY_EXPORT(sumPairs);
 
-double takeLeadingSum(std::span<double> items, double& largest)
+double HighwayKernels::takeLeadingSum(std::span<double> items, double& largest) const
 {
     return HWY_DYNAMIC_DISPATCH(takeLeadingSum)(items, largest);
 }
 
-BlockSums<float> sumBlock(std::span<const float> items)
+BlockSums<float> HighwayKernels::sumBlock(std::span<const float> items) const
 {
     return HWY_DYNAMIC_DISPATCH(sumFloats)(items);
 }
 
-BlockSums<double> sumBlock(std::span<const double> items)
+BlockSums<double> HighwayKernels::sumBlock(std::span<const double> items) const
 {
     return HWY_DYNAMIC_DISPATCH(sumDoubles)(items);
 }
 
-BlockSums<std::int64_t> sumBlock(std::span<const std::int64_t> items)
+BlockSums<std::int64_t> HighwayKernels::sumBlock(std::span<const std::int64_t> items) const
 {
     return HWY_DYNAMIC_DISPATCH(sumIntegers)(items);
 }
 
-PairSums sumPairs(std::span<const float> a, std::span<const float> b)
+PairSums HighwayKernels::sumPairs(std::span<const float> a, std::span<const float> b) const
 {
     return HWY_DYNAMIC_DISPATCH(sumPairs)(a, b);
 }

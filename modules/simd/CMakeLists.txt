@@ -1,0 +1,1 @@
+tensorscope_module(simd USES hwy::hwy hwy::hwy_contrib)
