@@ -52,6 +52,11 @@ std::variant<WindowArguments, int> parseWindowArguments(int argc, char** argv)
     return arguments;
 }
 
+bool asksForText(std::string_view argument)
+{
+    return argument == "-h" || argument == "--help" || argument == "-v" || argument == "--version";
+}
+
 int showWindow(const WindowArguments& arguments)
 {
     // A screenshot must be the same for everyone who asks for it.
@@ -74,7 +79,9 @@ int showWindow(const WindowArguments& arguments)
 int main(int argc, char** argv)
 {
     prepareProcess();
-    const QApplication application(argc, argv); // It takes Qt's own options out of these.
+    if (std::ranges::any_of(std::span(argv, argc), asksForText))
+        qputenv("QT_QPA_PLATFORM", "offscreen"); // Help needs no display.
+    const QApplication application(argc, argv);  // It takes Qt's own options out of these.
     QApplication::setOrganizationName("tensorscope");
     QApplication::setApplicationName("tensorscope");
     QApplication::setApplicationDisplayName("Tensorscope");

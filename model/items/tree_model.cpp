@@ -105,7 +105,10 @@ void TreeModel::remove(const QModelIndex& index)
 
 void TreeModel::setValue(TreeNode& node, const QString& value)
 {
-    if (std::exchange(node.value, value) != value && node.parent)
+    if (node.value == value)
+        return;
+    node.value = value;
+    if (node.parent)
         Q_EMIT dataChanged(indexOf(node), indexOf(node).siblingAtColumn(1));
 }
 

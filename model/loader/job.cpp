@@ -72,7 +72,8 @@ Job::~Job()
 
 void Job::cancel()
 {
-    if (const std::shared_ptr<Context> context = std::exchange(m_context, nullptr)) {
+    const std::shared_ptr<Context> context = std::exchange(m_context, nullptr);
+    if (context) {
         context->progress.cancel();
         m_activity.m_running.removeOne(this);
         const std::scoped_lock lock(context->m_mutex);

@@ -38,14 +38,18 @@ QString tableOf(const QList<std::pair<QString, QString>>& rows)
 
 void showAbout(QWidget* parent)
 {
-    const QString libraries = tableOf({{"Qt", "LGPL-3.0"},
-                                       {"QCustomPlot", "GPL-3.0-or-later"},
-                                       {"libsndfile", "LGPL-2.1-or-later"},
-                                       {"Protocol Buffers, RE2, Snappy, ISA-L, CLI11", "BSD-3-Clause"},
-                                       {"Abseil, Highway, oneTBB, CRoaring", "Apache-2.0"},
-                                       {"{fmt}, JSON for Modern C++", "MIT"},
-                                       {"xxHash", "BSD-2-Clause"},
-                                       {"zlib", "Zlib"}});
+    const QString libraries =
+        tableOf({{"Qt", "LGPL-3.0"},
+                 {"QCustomPlot", "GPL-3.0-or-later"},
+                 {"GMP", "LGPL-3.0-or-later"},
+                 {"libsndfile", "LGPL-2.1-or-later"},
+                 {"Protocol Buffers, RE2, Snappy, ISA-L, CLI11", "BSD-3-Clause"},
+                 {"Abseil, Highway, oneTBB, CRoaring", "Apache-2.0"},
+                 {"{fmt}, JSON for Modern C++, GIFLIB", "MIT"},
+                 {"libjpeg-turbo, libpng, LibTIFF, libwebp", "IJG, Libpng, libtiff, BSD-3-Clause"},
+                 {"UTF8-CPP", "BSL-1.0"},
+                 {"xxHash", "BSD-2-Clause"},
+                 {"zlib", "Zlib"}});
     showPage(parent, QObject::tr("About Tensorscope"),
              QObject::tr("<h2>Tensorscope %1</h2><p>A browser for TensorFlow's records, checkpoints and snapshots.</p>"
                          "<p>It is free software, under the GNU General Public License, version 3 or later, and comes "

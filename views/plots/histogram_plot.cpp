@@ -279,7 +279,8 @@ void HistogramPlot::mouseMoveEvent(QMouseEvent* event)
 
 void HistogramPlot::mouseReleaseEvent(QMouseEvent* event)
 {
-    if (const std::optional<int> start = std::exchange(m_dragStart, std::nullopt); start && !m_series.empty())
+    const std::optional<int> start = std::exchange(m_dragStart, std::nullopt);
+    if (start && !m_series.empty())
         Q_EMIT binsPicked(std::min(*start, binAt(event->position())), std::max(*start, binAt(event->position())));
 }
 

@@ -68,7 +68,8 @@ void AxisBar::refreshAxes()
 {
     setReadOut({});
     const Shape shape = m_cursor.slicedShape();
-    if (std::exchange(m_shape, shape) != shape) {
+    if (m_shape != shape) {
+        m_shape = shape;
         qDeleteAll(m_axes->findChildren<QDoubleSpinBox*>());
         m_rows->clear();
         m_columns->clear();

@@ -66,8 +66,9 @@ protected:
             return deleteLater();
         }
         if (const NumberFigures* figures = finiteFigures(m_statistics, m_next)) {
-            if (std::exchange(m_hasPage, true))
+            if (m_hasPage)
                 m_pdf.newPage();
+            m_hasPage = true;
             const std::uint64_t nonFinite = figures->nan + figures->infinite;
             m_plot.setSeries({{{}, figures->picture()}});
             m_plot.xAxis->setLabel(shown(m_tensors->tensor(m_next).label(), 100) +

@@ -88,8 +88,9 @@ struct FeatureParts {
 
     void add(unsigned ownKind, std::string_view list)
     {
-        if (std::exchange(kind, ownKind) != ownKind && !lists.empty())
+        if (kind != ownKind && !lists.empty())
             lists.clear();
+        kind = ownKind;
         lists.push_back(list);
     }
 

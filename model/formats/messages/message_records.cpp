@@ -101,8 +101,9 @@ private:
             node.column = column(node.path, dtypeOfField(*field));
         if (!*node.column)
             return;
-        if (!std::exchange(node.isFilled, true))
+        if (!node.isFilled)
             m_filled.push_back(&node);
+        node.isFilled = true;
 
         Buffer& items = (*node.column)->items();
         const auto get = [&](auto single, auto repeated) {
