@@ -6,7 +6,7 @@ _tensorscope_offer() {
 }
 
 _tensorscope_options() {
-    QT_QPA_PLATFORM=offscreen "$@" --help 2>/dev/null | sed -nE 's/^  (-., ?)?(--[a-z-]+).*/\2/p'
+    "$@" --help 2>/dev/null | sed -nE 's/^  (-., ?)?(--[a-z-]+).*/\2/p'
 }
 
 _tscope() {
@@ -22,6 +22,7 @@ _tscope() {
         _tensorscope_offer "$word" "csv tsv jsonl npy npz tfrecord tfrecord.gz files safetensors checkpoint"
         ;;
     export:--dtype) _tensorscope_offer "$word" "float16 bfloat16 float32 float64" ;;
+    *:--pick | diff:--pick-b) _tensorscope_offer "$word" "records log checkpoints" ;;
     stats:--of) _tensorscope_offer "$word" "values lengths sizes" ;;
     *) [[ $word != -* ]] || _tensorscope_offer "$word" "$(_tensorscope_options "$program" "${COMP_WORDS[1]}")" ;;
     esac

@@ -34,4 +34,9 @@
     <sub-class-of type="application/zip"/>
     <glob pattern="*.npz"/>
   </mime-type>
+  <mime-type type="application/x-tensorscope-view">
+    <comment>Tensorscope view</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.tsview"/>
+  </mime-type>
 </mime-info>
