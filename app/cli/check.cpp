@@ -9,16 +9,17 @@
 namespace tensorscope::cli {
 namespace {
 
-void printFindings(Terminal& terminal, const std::vector<Finding>& findings)
+void printFindings(Terminal& terminal, const std::vector<Finding>& findings, const View& view = {})
 {
+    const std::string boxes = view.boxes ? " --boxes " + shellQuoted(view.boxes->text()) : "";
     for (const Finding& finding : findings) {
         const std::string subject = finding.column + finding.tensorLabel;
         terminal.printLine(fmt::format("{} [{}] {}{}",
                                        finding.severity == Finding::Severity::Error ? "error" : "warning", finding.id,
                                        subject.empty() ? "" : subject + ": ", finding.message));
         if (finding.tensor.empty())
-            terminal.printLine(fmt::format("    records {}{}   --where {}", fmt::join(finding.records.first(8), ", "),
-                                           finding.count > 8 ? ", ..." : "", shellQuoted(finding.where)));
+            terminal.printLine(fmt::format("    records {}{}   --where {}{}", fmt::join(finding.records.first(8), ", "),
+                                           finding.count > 8 ? ", ..." : "", shellQuoted(finding.where), boxes));
     }
 }
 
@@ -91,7 +92,7 @@ ExitStatus runCheck(Invocation& invocation)
     else if (report.findings.empty())
         invocation.terminal.printLine("No findings.");
     else
-        printFindings(invocation.terminal, report.findings);
+        printFindings(invocation.terminal, report.findings, invocation.view());
     return conclude(invocation, report);
 }
 

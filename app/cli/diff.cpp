@@ -12,6 +12,8 @@ namespace {
 ExitStatus printComparison(Invocation& invocation, const ComparedRecords& compared)
 {
     const RecordComparison& comparison = compared.comparison;
+    for (const std::string& warning : compared.warnings)
+        invocation.terminal.tell("warning: " + warning);
     if (invocation.arguments.json) {
         invocation.terminal.print(comparisonJson(comparison));
     } else {
@@ -67,7 +69,11 @@ std::pair<View, View> sidesOf(const Arguments& arguments, const Progress& progre
         throw Error("diff takes two paths, A and B. Put a glob in quotes, so that it counts as one.");
     const auto firstOfB =
         paths.begin() + std::max<std::ptrdiff_t>(1, static_cast<std::ptrdiff_t>(arguments.b.pathsOfA));
-    return {viewOfPaths({paths.begin(), firstOfB}, progress), viewOfPaths({firstOfB, paths.end()}, progress)};
+    const View a = viewOfPaths({paths.begin(), firstOfB}, progress);
+    View b = viewOfPaths({firstOfB, paths.end()}, progress);
+    if (!isViewFile(*firstOfB)) // Values that are read in two ways would all differ.
+        copyParts(a, readingParts.with({ViewPart::Type, ViewPart::Columns, ViewPart::Shaping}), b);
+    return {a, b};
 }
 
 } // namespace
@@ -83,8 +89,10 @@ ExitStatus runDiff(Invocation& invocation)
     if (own.where)
         b.where = bothFilters(plainB.where, *own.where);
     if (changedParts(plainA, plainB).meets(selectingParts.without(openingParts))) { // These two change A only.
-        b.transposes = plainB.transposes;
-        b.renames = plainB.renames;
+        const bool isViewOfItsOwn =
+            invocation.arguments.paths.size() == 1 || isViewFile(invocation.arguments.paths.back());
+        b.transposes = isViewOfItsOwn ? plainB.transposes : std::vector<std::string>();
+        b.renames = isViewOfItsOwn ? plainB.renames : std::vector<std::string>();
     }
 
     const DataSet dataOfA = invocation.open(a);

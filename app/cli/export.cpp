@@ -8,17 +8,24 @@ namespace tensorscope::cli {
 
 namespace {
 
-void refuseIdleOptions(const ExportOptions& options, const View& given, const View& view)
+void refuseIdleOptions(const ExportOptions& options, const View& given, const View& view, const DataSet& data)
 {
     const ExportFormat format = options.format;
     if (options.rawText && format != ExportFormat::Csv && format != ExportFormat::Tsv && format != ExportFormat::Files)
         throw Error("--raw-text has no effect on {}.", traitsOf(format).name);
     if (options.rawIds && view.namedColumns().empty())
         throw Error("--raw-ids has no effect without --labels or --vocab.");
-    const bool copiesRecords =
-        (format == ExportFormat::TfRecord || format == ExportFormat::TfRecordGzip) && view.columns.empty();
-    if (copiesRecords && !given.namedColumns().empty() && view.where.empty() && view.sort.empty())
+    const auto* records = std::get_if<IndexedRecordsPtr>(&data);
+    const bool copiesRecords = records && (*records)->info().payloadStandsAlone &&
+                               (format == ExportFormat::TfRecord || format == ExportFormat::TfRecordGzip) &&
+                               view.columns.empty();
+    if (!copiesRecords || !view.where.empty() || !view.sort.empty())
+        return;
+    if (!given.namedColumns().empty())
         throw Error("--labels and --vocab have no effect here, since whole records are copied as they are stored.");
+    if (!given.decodings.empty())
+        throw Error("--decode has no effect here, since whole records are copied as they are stored. Name the "
+                    "--columns to have them written anew.");
 }
 
 } // namespace
@@ -32,9 +39,9 @@ ExitStatus runExport(Invocation& invocation)
     options.format = chooseFormat(arguments.format, options.output);
     options.forTerminal = options.output == "-" && standardOutputIsTerminal();
     std::ranges::copy_if(arguments.paths, std::back_inserter(options.otherInputs), isViewFile);
-    refuseIdleOptions(options, arguments.view.values(), invocation.view());
 
     const DataSet data = invocation.open(invocation.view());
+    refuseIdleOptions(options, arguments.view.values(), invocation.view(), data);
     cancelOnInterrupt(invocation.progress);
     const ExportReport report = exportView(data, invocation.view(), options, invocation.progress);
     for (const Problem& problem : report.problems)

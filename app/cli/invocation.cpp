@@ -22,6 +22,29 @@ bool reachesPast(RecordRange rows, std::uint64_t size)
     return rows.end == RecordRange::noEnd ? rows.first > 0 && rows.first >= size : rows.end > size;
 }
 
+/// Tables show readable names, so it is easy to write a rule for those.
+void warnOfIdleRenames(Terminal& terminal, std::span<const std::pair<View, DataSet>> opened)
+{
+    const auto* tensors = opened.empty() ? nullptr : std::get_if<TensorSetPtr>(&opened.front().second);
+    if (!tensors || opened.front().first.renames.empty())
+        return;
+    const View& view = opened.front().first;
+    const View named{.readableNames = view.readableNames};
+    View renamed = named;
+    renamed.renames = view.renames;
+    const std::vector<TensorId> ids = (*tensors)->info().allTensors();
+    try {
+        if (std::ranges::equal(shapeTensors(*tensors, ids, named)->info().tensors,
+                               shapeTensors(*tensors, ids, renamed)->info().tensors, {}, &TensorInfo::name,
+                               &TensorInfo::name))
+            terminal.tell(
+                fmt::format("warning: --rename changes no name.{}",
+                            view.readableNames ? "" : " It sees the keys, unless --readable-names is given."));
+    } catch (const Error&) {
+        return; // Names that were not selected may clash, so it has changed some.
+    }
+}
+
 } // namespace
 
 View Invocation::withOptions(const View& base) const
@@ -105,6 +128,7 @@ void Invocation::warnOfMistakes() const
         for (const std::string& pattern : unmatchedPatterns((*tensors)->info(), view.exclusions))
             ++misses[pattern];
     }
+    warnOfIdleRenames(terminal, m_opened);
     // One side of a comparison may well lack what is excluded from the other.
     for (const auto& [pattern, count] : misses) {
         if (count >= m_opened.size())

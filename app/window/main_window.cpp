@@ -105,6 +105,16 @@ void MainWindow::connectWorkspace()
         if (mayBeMessage)
             m_banner->tell(message, Tone::Bad, {{tr("Decode As…"), decode}});
     });
+    // What is being followed may be half written.
+    m_retry.setSingleShot(true);
+    m_retry.setInterval(2000);
+    connect(workspace, &Workspace::failedToOpen, &m_retry, qOverload<>(&QTimer::start));
+    connect(workspace, &Workspace::failedToReload, &m_retry, qOverload<>(&QTimer::start));
+    connect(workspace, &Workspace::pageAdded, &m_retry, &QTimer::stop);
+    connect(&m_retry, &QTimer::timeout, this, [this] {
+        if (m_follow->isChecked())
+            offerReload(tr("The files are changing."));
+    });
     connect(workspace, &Workspace::changedOnDisk, this, &MainWindow::offerReload);
     connect(workspace, &Workspace::currentChanged, this, &MainWindow::followCurrent);
     connect(workspace, &Workspace::opened, this, &preferences::addRecent);
@@ -151,6 +161,8 @@ void MainWindow::followCurrent()
     m_announced = m_workspace->current();
     for (QAction* action : std::as_const(m_pageActions))
         action->setEnabled(page != nullptr);
+    for (QAction* action : {m_reload, m_follow})
+        action->setEnabled(m_workspace->current() != nullptr);
     if (page)
         m_history.note(page->view());
     showCurrentNode();

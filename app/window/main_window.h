@@ -86,6 +86,8 @@ private:
     bool m_isShowingNode = false;
     bool m_unfoldsCurrent = false;
     QList<QAction*> m_pageActions;
+    QAction* m_reload = nullptr;
+    QTimer m_retry;
     QAction* m_follow = nullptr;
     QByteArray m_defaultLayout;
 };

@@ -61,9 +61,10 @@ void MainWindow::addFileMenu()
     });
     menu->addAction(tr("Open &Samples"), this, [this] { openSamples(); });
     menu->addSeparator();
-    withIcon(addPageAction(menu, tr("Re&load"), QKeySequence::Refresh, [this](Page&) { m_workspace->reloadCurrent(); }),
-             "reload");
-    m_follow = addPageAction(menu, tr("Follo&w Changes"), {}, [this](Page&) {
+    m_reload =
+        withIcon(menu->addAction(tr("Re&load"), QKeySequence::Refresh, this, [this] { m_workspace->reloadCurrent(); }),
+                 "reload");
+    m_follow = menu->addAction(tr("Follo&w Changes"), this, [this] {
         if (m_follow->isChecked())
             m_workspace->reloadCurrent(true);
     });

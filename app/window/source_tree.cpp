@@ -80,7 +80,8 @@ SourceEntry* SourceTree::find(const View& address) const
 
 Root& SourceTree::add(const std::vector<Path>& paths, Source source, std::size_t row)
 {
-    Root& root = **m_roots.insert(m_roots.begin() + static_cast<int>(row), std::make_unique<Root>(Root{paths}));
+    Root& root =
+        **m_roots.insert(m_roots.begin() + static_cast<int>(row), std::make_unique<Root>(Root{paths, source.listings}));
     m_model.insert({}, static_cast<int>(row), {addEntry(root, std::move(source), nullptr).node});
     return root;
 }

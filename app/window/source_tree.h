@@ -32,7 +32,8 @@ struct SourceEntry {
 /// What was opened together.
 struct Root {
     std::vector<Path> paths;
-    std::list<SourceEntry> entries; ///< Depth first.
+    std::shared_ptr<const Listings> listings; ///< As they were when it was recognised.
+    std::list<SourceEntry> entries;           ///< Depth first.
 
     /// Null if it has no such source.
     SourceEntry* find(const View& address);

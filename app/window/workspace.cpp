@@ -85,7 +85,7 @@ Workspace::~Workspace()
 
 /// For work that neither cancels other work nor is cancelled by it.
 template <typename Work, typename Done>
-void Workspace::startAside(Work work, Done done)
+Job* Workspace::startAside(Work work, Done done)
 {
     auto* job = new Job(m_activity, tr("Opening"));
     job->setParent(this);
@@ -94,6 +94,7 @@ void Workspace::startAside(Work work, Done done)
         job->deleteLater();
         done(std::move(result));
     });
+    return job;
 }
 
 void Workspace::open(const OpenRequest& request, bool showsIt)
@@ -256,7 +257,7 @@ void Workspace::reloadCurrent(bool goesToEnd)
     const auto work = [paths = m_current->root->paths](Job::Context& job) {
         return recognise({paths.begin(), paths.end()}, job.progress);
     };
-    startAside(work, [this, paths = m_current->root->paths, goesToEnd](Source source) {
+    const Job* job = startAside(work, [this, paths = m_current->root->paths, goesToEnd](Source source) {
         if (!m_current || m_current->root->paths != paths)
             return;
         const View address = View::of(m_current->source);
@@ -264,6 +265,7 @@ void Workspace::reloadCurrent(bool goesToEnd)
         std::optional<View> view;
         if (const Page* page = currentPage())
             view = page->view();
+        const std::optional<View> noted = view;
         if (view && goesToEnd && !wasSave && std::holds_alternative<IndexedRecordsPtr>(currentPage()->session().data()))
             view->place.record = lastRecord;
 
@@ -271,12 +273,15 @@ void Workspace::reloadCurrent(bool goesToEnd)
         removeRoot(*m_current->root);
         Root& root = addRoot(paths, std::move(source), row);
         SourceEntry* entry = root.find(address);
+        if (!entry && !wasSave) // What is shown in its place has a view of its own.
+            view.reset();
         if (!entry)
             entry = &root.entries.front().firstToShow();
         else if (goesToEnd && entry->isSave())
             entry = &entry->parent->firstToShow();
-        show(*entry, {.choice = {.given = view}});
+        show(*entry, {.choice = {.given = view}, .noted = address.isOf(entry->source) ? noted : std::nullopt});
     });
+    connect(job, &Job::failed, this, &Workspace::failedToReload);
 }
 
 void Workspace::compareWithPaths(const std::vector<Path>& paths)
@@ -310,6 +315,7 @@ void Workspace::show(SourceEntry& entry, Arrival arrival)
     view = withFullPaths(view);
     if (changedParts(entry.page->view(), view).meets(ViewState::fixedParts)) {
         arrival.choice = {.given = view};
+        arrival.noted = entry.page->view();
         return load(entry, arrival);
     }
     entry.page->session().state().set(view);
@@ -355,9 +361,9 @@ void Workspace::addPage(SourceEntry& entry, Opened opened, const Arrival& arriva
             entry.source, std::get<IndexedRecordsPtr>(opened.data), opened.view, m_activity));
     }
     Page& page = *entry.page;
-    const View before = opened.remembered.value_or(View::of(entry.source));
-    if (page.view() != before)
-        m_memory.noteView(before, page.view());
+    const View before = arrival.noted.value_or(opened.remembered.value_or(View::of(entry.source)));
+    if (const View& now = opened.toRemember.value_or(page.view()); now != before)
+        m_memory.noteView(before, now);
     if (!arrival.isAskedFor && !arrival.choice.given)
         page.markFilterAsRemembered();
     if (arrival.seeksBadValue)
@@ -372,7 +378,7 @@ void Workspace::connectPage(SourceEntry& entry, bool isAskedFor)
     Page* page = entry.page.get();
     Session& session = page->session();
     entry.change.clear();
-    entry.watcher = std::make_unique<ChangeWatcher>(page->files(), watchedFolders(entry));
+    entry.watcher = std::make_unique<ChangeWatcher>(page->files(), watchedFolders(entry), *entry.root->listings);
     connect(entry.watcher.get(), &ChangeWatcher::changed, this, [this, &entry](const QString& what) {
         entry.change = what;
         if (&entry == m_current)
@@ -389,7 +395,8 @@ void Workspace::connectPage(SourceEntry& entry, bool isAskedFor)
         tellDropped(descriptions, isAskedFor);
     });
     connect(&session.state(), &ViewState::changed, page, [this, page, noted = page->view()]() mutable {
-        m_memory.noteView(noted, page->view());
+        if (!page->session().isDroppingForNow())
+            m_memory.noteView(noted, page->view());
         noted = page->view();
     });
     connect(&session.state(), &ViewState::reopenRequested, page, [this](const View& view) { showView(view); });

@@ -53,6 +53,7 @@ Q_SIGNALS:
     void groupAdded(const QModelIndex& index);
     void changedOnDisk(const QString& what);
     void warned(const QString& message);
+    void failedToReload();
     void failedToOpen(const QString& message, bool mayBeMessage);
 
 private:
@@ -60,10 +61,11 @@ private:
         ViewChoice choice;
         bool isAskedFor = false; ///< A misfit is then a failure, and not just news.
         bool seeksBadValue = false;
+        std::optional<View> noted; ///< How this window last had the source, which is in memory already.
     };
 
     template <typename Work, typename Done>
-    void startAside(Work work, Done done);
+    Job* startAside(Work work, Done done);
     Root& addRoot(const std::vector<Path>& paths, Source source, std::size_t row);
     void removeRoot(const Root& root);
     void arrive(Root& root, const Recognised& recognised, const OpenRequest& request);

@@ -57,11 +57,18 @@ void writeTensors(const TensorSet& tensors, ExportJob& job)
     }
 }
 
+Output::Existing treatmentOfExisting(const ExportOptions& options)
+{
+    if (!options.replaces)
+        return Output::Existing::Refuse;
+    return options.keepsEarlierParts ? Output::Existing::ReplaceNamed : Output::Existing::Replace;
+}
+
 ExportReport runJob(std::vector<Path> inputs, const ExportOptions& options, Progress& progress,
                     const std::function<void(ExportJob&)>& write)
 {
     std::ranges::copy(options.otherInputs, std::back_inserter(inputs));
-    Output output(inputs, options.replaces ? Output::Existing::Replace : Output::Existing::Refuse);
+    Output output(inputs, treatmentOfExisting(options));
     output.refuseInput(options.output);
     if (!traitsOf(options.format).suffix.empty() && options.shards == 0)
         output.checkTarget(options.output);
@@ -72,7 +79,7 @@ ExportReport runJob(std::vector<Path> inputs, const ExportOptions& options, Prog
         return {.problems = std::move(job.report.problems)};
     }
     progress.throwIfCancelled();
-    output.commit();
+    output.commit(progress);
     job.report.defusedCells = job.defusedCells;
     job.report.isWritten = true;
     return std::move(job.report);

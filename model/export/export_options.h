@@ -39,6 +39,7 @@ struct ExportOptions {
     Path output; ///< "-" is standard output.
     ExportFormat format = ExportFormat::JsonLines;
     bool replaces = false;
+    bool keepsEarlierParts = false; ///< It may replace its own file, but refuses to remove an earlier export's shards.
     bool skipsDamaged = false;
     bool rawText = false;     ///< Leaves text as it is that a spreadsheet would run.
     bool rawIds = false;      ///< Leaves ids as numbers, though they have names.

@@ -82,9 +82,11 @@ Source recognise(const std::vector<std::string>& arguments, const Progress& prog
     for (const std::string& argument : arguments)
         std::ranges::move(expand(argument, survey), std::back_inserter(paths));
     const bool isPattern = paths.front() != arguments.front();
-    if (paths.size() == 1 && !(isPattern && parseShardName(paths.front())))
-        return recogniseOne(paths.front(), survey);
-    return recogniseSeveral(paths, {arguments.begin(), arguments.end()}, survey);
+    const bool isOne = paths.size() == 1 && !(isPattern && parseShardName(paths.front()));
+    Source source = isOne ? recogniseOne(paths.front(), survey)
+                          : recogniseSeveral(paths, {arguments.begin(), arguments.end()}, survey);
+    source.listings = std::make_shared<const Listings>(survey.listings());
+    return source;
 }
 
 } // namespace tensorscope

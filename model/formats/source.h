@@ -49,6 +49,8 @@ struct Source {
     /// For a run, the name of the save that it opens as, and the event files beside it.
     std::string newest;
     std::shared_ptr<const Source> log;
+    /// Set on the outermost source: what its folders held when it was recognised.
+    std::shared_ptr<const Listings> listings;
 
     DataSet open(const DecodeAs& as, const Progress& progress) const
     {

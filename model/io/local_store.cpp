@@ -3,9 +3,7 @@
 #include "model/io/descriptor.h"
 #include "model/io/store.h"
 
-#include <absl/strings/str_replace.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -143,20 +141,6 @@ private:
     std::uint64_t m_endsHash = 0;
 };
 
-/// The part of a pattern that is the name of a real folder means just that folder, brackets and all.
-std::string withFolderEscaped(const std::string& pattern)
-{
-    std::size_t end = pattern.rfind('/');
-    std::error_code ignored;
-    while (end != std::string::npos && end > 0 && !fs::is_directory(pattern.substr(0, end), ignored))
-        end = pattern.rfind('/', end - 1);
-    if (end == std::string::npos)
-        return pattern;
-    const std::string folder =
-        absl::StrReplaceAll(pattern.substr(0, end), {{"\\", "\\\\"}, {"[", "\\["}, {"*", "\\*"}, {"?", "\\?"}});
-    return folder + pattern.substr(end);
-}
-
 class LocalStore final : public Store {
 public:
     Entry entryAt(const Path& path, const Progress& /*progress*/) const override
@@ -190,15 +174,6 @@ public:
     std::shared_ptr<const ByteSource> open(const Path& path, const Progress& /*progress*/) const override
     {
         return std::make_shared<LocalFile>(path);
-    }
-
-    std::vector<Path> match(const std::string& pattern, const Progress& /*progress*/) const override
-    {
-        glob_t matches = {};
-        const std::unique_ptr<glob_t, decltype(&::globfree)> release(&matches, &::globfree);
-        if (::glob(withFolderEscaped(pattern).c_str(), GLOB_NOSORT, nullptr, &matches) != 0)
-            return {};
-        return {matches.gl_pathv, matches.gl_pathv + matches.gl_pathc};
     }
 
     Path realPath(const Path& path) const override

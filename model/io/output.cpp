@@ -148,7 +148,7 @@ void Output::retire(const Path& older)
     if (isInput(older))
         throw Error("{}: is one of the inputs, and would pass for a part of this export. Choose another name.",
                     older.string());
-    if (m_existing == Existing::Refuse)
+    if (m_existing != Existing::Replace)
         throw Error(about(older, ErrorCode::OutputExists), "is left from an earlier export.");
     m_retired.push_back(throughLinks(folderOf(older)) / older.filename());
 }
@@ -165,9 +165,10 @@ void Output::flush() const
         synchronise(move.staged, move.target, ::fsync);
 }
 
-void Output::commit()
+void Output::commit(const Progress& progress)
 {
     flush();
+    progress.throwIfCancelled();
     std::vector<Move> done;
     const auto move = [&done](const Path& from, const Path& to, const Path& target) {
         if (::rename(from.c_str(), to.c_str()) != 0)

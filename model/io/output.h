@@ -4,6 +4,7 @@
 #include "model/io/sink.h"
 #include "model/io/staging_folder.h"
 
+#include "model/io/progress.h"
 #include <list>
 #include <set>
 #include <vector>
@@ -16,7 +17,11 @@ namespace tensorscope {
 /// any older files of those names are as they were. Not thread-safe.
 class Output {
 public:
-    enum class Existing : std::uint8_t { Refuse, Replace };
+    enum class Existing : std::uint8_t {
+        Refuse,
+        ReplaceNamed, ///< The files that are written, but no other part of an earlier export.
+        Replace,
+    };
 
     /// None of `inputs` can be replaced, by whatever name or link.
     Output(const std::vector<Path>& inputs, Existing existing);
@@ -40,7 +45,8 @@ public:
     /// Has commit() remove a file that an earlier export left and this one would not replace. Throws as checkTarget()
     /// does.
     void retire(const Path& older);
-    void commit();
+    /// Cancelling counts until the files are flushed.
+    void commit(const Progress& progress = {});
 
 private:
     struct Move {

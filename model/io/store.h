@@ -47,8 +47,6 @@ public:
     /// In any order. These throw Error that names the cause.
     virtual std::vector<Entry> list(const Path& folder, const Progress& progress) const = 0;
     virtual std::shared_ptr<const ByteSource> open(const Path& path, const Progress& progress) const = 0;
-    /// The paths that match a shell pattern.
-    virtual std::vector<Path> match(const std::string& pattern, const Progress& progress) const = 0;
     /// The same for every path that leads to the same place.
     virtual Path realPath(const Path& path) const = 0;
 };

@@ -1,4 +1,5 @@
 #include "model/io/survey.h"
+#include <fnmatch.h>
 
 namespace tensorscope {
 namespace {
@@ -14,6 +15,36 @@ const Value& remembered(std::map<std::string, Value>& known, const Path& path, s
     Value value = ask();
     lock.lock();
     return known.try_emplace(path.native(), std::move(value)).first->second;
+}
+
+void addMatches(Survey& survey, const Path& folder, const Path& pattern, std::vector<Path>& matches)
+{
+    if (pattern.empty()) {
+        matches.push_back(folder);
+        return;
+    }
+    const Path first = *pattern.begin();
+    Path rest;
+    for (auto part = std::next(pattern.begin()); part != pattern.end(); ++part)
+        rest /= *part;
+    // The name of a real folder means just that folder, brackets and all.
+    if (survey.mayExist(folder / first))
+        return addMatches(survey, folder / first, rest, matches);
+    const Path listed = folder.empty() ? "." : folder;
+    if (!survey.isFolder(listed))
+        return;
+    std::vector<Entry> entries;
+    try {
+        entries = storeOf(listed).list(listed, survey.progress());
+    } catch (const Error&) {
+        matches.push_back(folder / pattern);
+    }
+    for (const Entry& entry : entries) {
+        const Path name = entry.path.filename();
+        const bool isOfRightKind = pattern.has_filename() || entry.kind == Entry::Kind::Folder;
+        if (isOfRightKind && ::fnmatch(first.c_str(), name.c_str(), FNM_PERIOD) == 0)
+            addMatches(survey, folder / name, rest, matches);
+    }
 }
 
 } // namespace
@@ -60,11 +91,18 @@ try {
     return std::nullopt;
 }
 
-std::vector<Path> Survey::match(const std::string& pattern) const
+std::vector<Path> Survey::match(const std::string& pattern)
 {
-    std::vector<Path> paths = storeOf(pattern).match(pattern, m_progress);
+    std::vector<Path> paths;
+    addMatches(*this, {}, pattern, paths);
     sortNaturally(paths);
     return paths;
+}
+
+Listings Survey::listings()
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_listings;
 }
 
 } // namespace tensorscope

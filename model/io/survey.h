@@ -14,6 +14,9 @@ struct Listing {
     std::vector<Path> folders;
 };
 
+/// By folder.
+using Listings = std::map<std::string, Listing>;
+
 /// One look at some inputs. It asks their store about each thing once, however many formats want to know, so it must
 /// not outlast the work that it is for. Thread-safe.
 class Survey {
@@ -35,14 +38,18 @@ public:
     std::vector<Path> filesIn(const Path& folder);
     std::optional<File> tryToOpen(const Path& path);
 
-    /// The paths that match a shell pattern, in natural order.
-    std::vector<Path> match(const std::string& pattern) const;
+    /// The paths that match a shell pattern, in natural order. A folder on the way that cannot be listed gives a path
+    /// that cannot be opened.
+    std::vector<Path> match(const std::string& pattern);
+
+    /// All that have been asked for so far.
+    Listings listings();
 
 private:
     const Progress& m_progress;
     std::mutex m_mutex;
     std::map<std::string, Entry> m_entries;
-    std::map<std::string, Listing> m_listings;
+    Listings m_listings;
     std::map<std::string, File> m_files;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/io/file.h"
+#include "model/io/survey.h"
 #include "model/loader/job.h"
 
 #include <QTimer>
@@ -13,7 +13,8 @@ class ChangeWatcher : public QObject {
     Q_OBJECT
 
 public:
-    ChangeWatcher(std::vector<File> files, std::vector<Path> folders);
+    /// What is new is judged against `before`, for the folders that it has.
+    ChangeWatcher(std::vector<File> files, const std::vector<Path>& folders, const Listings& before);
 
 Q_SIGNALS:
     /// Emitted once.

@@ -91,6 +91,8 @@ Opened openForWindow(const Source& source, const ViewChoice& choice, const Memor
         choice.change(opened.view);
     copyParts(address, {ViewPart::Address}, opened.view);
     opened.view = withFullPaths(opened.view);
+    if (needsFileOutOfReach(opened.view, progress))
+        opened.toRemember = opened.view;
     openWithType(source, choice.given || opened.view.as != typeBefore, opened, progress);
 
     if (needsFitting(opened)) {

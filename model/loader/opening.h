@@ -37,6 +37,7 @@ struct Opened {
     DataSet data;
     View view;
     std::optional<View> remembered;
+    std::optional<View> toRemember; ///< Set if `view` lacks something only because a file is out of reach.
     std::optional<ShapedTensors> tensors;
     std::vector<std::string> warnings;
     std::vector<std::string> dropped;

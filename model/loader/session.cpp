@@ -1,6 +1,7 @@
 #include "model/loader/session.h"
 
 #include "model/query/view_fit.h"
+#include <QScopedValueRollback>
 
 namespace tensorscope {
 namespace {
@@ -61,16 +62,20 @@ void Session::takeBack(const QString& reason)
         Q_EMIT refused(View(view()), reason);
         return edit([this](View& view) { copyParts(*m_accepted, refusableParts, view); });
     }
-    const auto take = [this, reason](const FittedView& fitted) {
+    const auto take = [this, reason](const std::pair<FittedView, bool>& outcome) {
+        const FittedView& fitted = outcome.first;
         if (fitted.dropped.empty()) {
             Q_EMIT m_activity.failed(reason);
             return;
         }
+        const QScopedValueRollback dropping(m_isDroppingForNow, outcome.second);
         edit([&fitted](View& view) { copyParts(fitted.view, refusableParts, view); });
         Q_EMIT misfitsDropped(fitted.dropped);
     };
-    m_fitJob.start([data = m_data, view = view()](Job::Context& job) { return fitView(data, view, job.progress); },
-                   take);
+    const auto work = [data = m_data, view = view()](Job::Context& job) {
+        return std::pair(fitView(data, view, job.progress), needsFileOutOfReach(view, job.progress));
+    };
+    m_fitJob.start(work, take);
 }
 
 } // namespace tensorscope

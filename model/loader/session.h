@@ -35,6 +35,9 @@ public:
     /// Says that something of the view did not fit and is gone, once there can be someone to hear it.
     void tellDropped(const std::string& description);
 
+    /// True while the view loses what it should have again once a file is back within reach.
+    bool isDroppingForNow() const { return m_isDroppingForNow; }
+
     /// Whether the user has stopped work that resume() would take up again.
     bool isPaused() const;
     void resume();
@@ -69,6 +72,7 @@ private:
     TensorCursor m_cursor{m_activity};
     std::vector<Result*> m_results;
     std::optional<View> m_accepted;
+    bool m_isDroppingForNow = false;
     Job m_fitJob{m_activity, tr("Preparing")};
 };
 

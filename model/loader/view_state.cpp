@@ -1,23 +1,15 @@
 #include "model/loader/view_state.h"
 
 namespace tensorscope {
-namespace {
 
-View consistent(View view)
+ViewState::ViewState(View view) : m_view(std::move(view))
 {
-    view.isDescending &= !view.sort.empty();
-    if (view.as.type.empty())
-        view.as.definitions.clear();
-    return view;
+    m_view.dropMeaningless();
 }
-
-} // namespace
-
-ViewState::ViewState(View view) : m_view(consistent(std::move(view))) {}
 
 void ViewState::set(View view)
 {
-    view = consistent(std::move(view));
+    view.dropMeaningless();
     const ViewParts parts = changedParts(m_view, view);
     if (parts.meets(fixedParts)) {
         Q_EMIT reopenRequested(view);

@@ -1,9 +1,22 @@
 #include "model/query/finding_lookup.h"
 
 #include "model/analysis/checks/duplicates.h"
+#include "model/analysis/records/column_profile.h"
 #include "model/query/record_selection.h"
 
 namespace tensorscope {
+namespace {
+
+bool hasBoxes(const RecordReading& reading, Progress& progress)
+{
+    std::vector<std::string> names;
+    for (const ColumnProfile& column : profileRecords(*reading.records, ColumnChoice::all(), progress).columns)
+        names.push_back(column.key.name);
+    return findBoxColumns(names, reading.records->info().hints, reading.checks.boxes, reading.checks.boxClasses)
+        .has_value();
+}
+
+} // namespace
 
 FindingLookup::FindingLookup(const RecordReading& reading, const std::vector<Finding>* known, Progress& progress)
     : m_reading(reading), m_progress(progress)
@@ -25,6 +38,8 @@ RowSet FindingLookup::recordsOf(const FindingQuery& query)
         if (finding.id == query.id && (query.columns.empty() || std::ranges::count(query.columns, finding.column) > 0))
             records.add(finding.records);
     }
+    if (records.empty() && query.id.starts_with("box-") && !hasBoxes(m_reading, m_progress))
+        throw Error("\"{}\" needs boxes, and no columns are known to hold any.", query.id);
     return records;
 }
 

@@ -85,4 +85,21 @@ Derivation sliced(const Derivation& tensor, std::string_view slice)
     return result;
 }
 
+std::string sliceText(const Derivation& tensor)
+{
+    std::vector<std::string> terms;
+    for (std::size_t axis = 0; axis < tensor.box.size(); ++axis) {
+        const Extent& extent = tensor.box[axis];
+        const std::int64_t end = extent.at(extent.count);
+        if (std::ranges::count(tensor.axes, axis) == 0)
+            terms.push_back(std::to_string(extent.start));
+        else if (extent.count == 0)
+            terms.emplace_back("0:0");
+        else
+            terms.push_back(fmt::format("{}:{}:{}", extent.start, end < 0 ? "" : std::to_string(end), extent.step));
+    }
+    terms.resize(terms.size() + std::ranges::count(tensor.axes, Derivation::newAxis), "None");
+    return fmt::format("{}", fmt::join(terms, ","));
+}
+
 } // namespace tensorscope

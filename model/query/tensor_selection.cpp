@@ -161,7 +161,8 @@ private:
 };
 
 /// A rule is for those of its matches that have as many axes as it lists.
-void applyTranspose(const std::string& rule, NameMatcher& matcher, std::map<TensorId, Derivation*>& chosen)
+void applyTranspose(const std::string& rule, const TensorSet& tensors, NameMatcher& matcher,
+                    std::map<TensorId, Derivation*>& chosen)
 {
     const auto [pattern, list] = splitAtLastEquals(rule, "PATTERN=AXES, such as '*/kernel=1,0'");
     std::vector<std::size_t> order;
@@ -175,8 +176,12 @@ void applyTranspose(const std::string& rule, NameMatcher& matcher, std::map<Tens
     std::size_t fitting = 0;
     for (const TensorId id : matcher.requireMatches(pattern)) {
         const auto found = chosen.find(id);
-        matched += found == chosen.end() ? 0 : 1;
-        if (found == chosen.end() || found->second->axes.size() != order.size())
+        if (found == chosen.end()) { // A rule may be meant for tensors that are not selected.
+            fitting += tensors.tensor(id).shape.size() == order.size() ? 1 : 0;
+            continue;
+        }
+        ++matched;
+        if (found->second->axes.size() != order.size())
             continue;
         ++fitting;
         const std::vector<std::size_t> before = found->second->axes;
@@ -211,7 +216,7 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
         chosen[derivation.source] = &derivation;
     NameMatcher matcher(tensors.info());
     for (const std::string& rule : view.transposes)
-        applyTranspose(rule, matcher, chosen);
+        applyTranspose(rule, tensors, matcher, chosen);
     for (const std::string& rule : view.renames)
         applyRename(rule, derivations);
 
@@ -228,6 +233,21 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
                         tensors.tensor(other->second).name, own, derivation.name);
     }
     return derivations;
+}
+
+/// Adds to `idsOfA` the tensors that are named like the chosen ones of B.
+void addNamesakes(const TensorSetInfo& b, std::span<const TensorId> idsOfB, const TensorSetInfo& a,
+                  std::vector<TensorId>& idsOfA)
+{
+    absl::flat_hash_set<std::string_view> names;
+    for (const TensorId id : idsOfB)
+        names.insert(b.tensors[id].label());
+    for (const TensorId id : idsOfA)
+        names.erase(a.tensors[id].label());
+    for (const TensorId id : a.allTensors()) {
+        if (names.contains(a.tensors[id].label()))
+            idsOfA.push_back(id);
+    }
 }
 
 } // namespace
@@ -248,9 +268,27 @@ TensorSetPtr shapeTensors(const TensorSetPtr& tensors, std::span<const TensorId>
 
 TensorSetPtr selectTensors(const TensorSetPtr& tensors, const View& view, Progress& progress)
 {
-    if (partOf(view, {ViewPart::Selection, ViewPart::Order, ViewPart::Shaping}) == View())
+    if (partOf(view, tensorChoosingParts) == View())
         return tensors;
     return shapeTensors(tensors, chooseTensors(*tensors, view, progress), view);
+}
+
+View slicedFurther(const TensorSet& tensors, TensorId id, View view, const std::string& slice)
+{
+    const Derivation derivation = sliced(derivationsOf(tensors, {&id, 1}, view).front(), slice);
+    view.slice = sliceText(derivation);
+    view.transposes.clear();
+    // The slice leaves the axes in their stored order, with any new ones last.
+    std::vector<std::size_t> stored = derivation.axes;
+    std::ranges::sort(stored);
+    if (stored == derivation.axes)
+        return view;
+    std::vector<std::ptrdiff_t> order;
+    for (auto axis = derivation.axes.begin(); axis != derivation.axes.end(); ++axis)
+        order.push_back(std::ranges::find(stored, *axis) - stored.begin() +
+                        std::count(derivation.axes.begin(), axis, *axis));
+    view.transposes = {fmt::format("{}={}", tensors.tensor(id).name, fmt::join(order, ","))};
+    return view;
 }
 
 std::vector<std::string> unmatchedPatterns(const TensorSetInfo& tensors, std::vector<std::string> patterns)
@@ -268,7 +306,16 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
         ofA.exclusions.emplace_back(objectGraphKey);
     for (const std::string& pattern : unmatchedPatterns(b->info(), view.patterns))
         NameMatcher(a->info()).requireMatches(pattern);
-    const TensorSetPtr left = shapeTensors(a, TensorChooser(*a, progress, {}).choose(ofA), ofA);
+    std::vector<TensorId> idsOfA = TensorChooser(*a, progress, {}).choose(ofA);
+    // Positions are A's, but a filter may hold on either side, as nan > 0 does after a run has blown up.
+    const bool choosesByA = view.limit || view.rows != RecordRange();
+    View ofB = ofA;
+    ofB.sort.clear();
+    const std::vector<TensorId> own =
+        choosesByA ? std::vector<TensorId>() : TensorChooser(*b, progress, {}).choose(ofB);
+    if (!view.where.empty())
+        addNamesakes(b->info(), own, a->info(), idsOfA);
+    const TensorSetPtr left = shapeTensors(a, idsOfA, ofA);
 
     // B's tensors may go by the names that A's have only after renaming.
     absl::flat_hash_set<std::string_view> wanted;
@@ -278,10 +325,6 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
         keysOfA.insert(tensor.name);
         wanted.insert(tensor.placeInModel.empty() ? tensor.name : tensor.placeInModel);
     }
-    const bool choosesByA = !view.where.empty() || view.limit || view.rows != RecordRange();
-    ofA.sort.clear();
-    const std::vector<TensorId> own =
-        choosesByA ? std::vector<TensorId>() : TensorChooser(*b, progress, {}).choose(ofA);
     std::vector<TensorId> idsOfB = b->info().allTensors();
     std::erase_if(idsOfB, [&](TensorId id) {
         const TensorInfo& tensor = b->tensor(id);

@@ -23,4 +23,7 @@ std::vector<std::string> unmatchedPatterns(const TensorSetInfo& tensors, std::ve
 /// The transpositions that give TensorFlow's dense and convolution kernels PyTorch's layouts.
 std::vector<std::string> pytorchTransposes(const TensorSetInfo& tensors);
 
+/// For a view of just this tensor: one that gives a slice of what it gave. Throws Error.
+View slicedFurther(const TensorSet& tensors, TensorId id, View view, const std::string& slice);
+
 } // namespace tensorscope

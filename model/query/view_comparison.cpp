@@ -33,9 +33,12 @@ ComparedRecords compareViews(const IndexedRecordsPtr& a, View ofA, const DataSet
         ofB.columns.clear();
     }
     ComparedRecords compared{selectRecords(a, ofA, progress, optionsOfA)};
-    constexpr ViewParts reading = {ViewPart::Reading, ViewPart::Rules};
-    if (agreeIn(reading, ofA, ofB))
-        copyParts(fitView(b, partOf(ofB, reading), progress).view, reading, ofB);
+    if (agreeIn(readingParts, ofA, ofB)) {
+        const FittedView fitted = fitView(b, partOf(ofB, readingParts), progress);
+        copyParts(fitted.view, readingParts, ofB);
+        for (const std::string& dropped : fitted.dropped)
+            compared.warnings.push_back("B is read without " + dropped);
+    }
     compared.b = selectRecords(storedB, ofB, progress);
     compared.comparison = compareRecords(*compared.a, *compared.b,
                                          names.empty() ? ColumnChoice::all() : ColumnChoice::only(names), progress);
@@ -51,7 +54,7 @@ ComparedTensors compareViews(const TensorSetPtr& a, const View& ofA, const DataS
 {
     const auto& storedB = ofSameKind<TensorSetPtr>(b);
     ComparedTensors compared;
-    if (agreeIn({ViewPart::Selection, ViewPart::Order, ViewPart::Shaping}, ofA, ofB))
+    if (agreeIn(tensorChoosingParts, ofA, ofB))
         std::tie(compared.a, compared.b) = selectForComparison(a, storedB, ofA, progress);
     else
         compared = {selectTensors(a, ofA, progress), selectTensors(storedB, ofB, progress)};

@@ -10,6 +10,7 @@ struct ComparedRecords {
     RecordSetPtr a;
     RecordSetPtr b;
     RecordComparison comparison;
+    std::vector<std::string> warnings; ///< Of how A is read, what does not fit B.
 };
 
 struct ComparedTensors {

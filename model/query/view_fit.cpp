@@ -82,8 +82,20 @@ FittedView fitView(const DataSet& data, const View& view, Progress& progress)
             tryValue(data, field, items, fitted, progress);
         }
     }
-    fitted.view.isDescending &= !fitted.view.sort.empty();
+    fitted.view.dropMeaningless();
     return fitted;
+}
+
+bool needsFileOutOfReach(const View& view, const Progress& progress)
+{
+    Survey survey(progress);
+    bool isAnyOutOfReach = false;
+    View reading = partOf(view, readingParts.with({ViewPart::Type}));
+    forEachPath(reading, [&](const Path& path) {
+        const bool isGone = !survey.mayExist(path) && !survey.filesIn(folderOf(path)).empty();
+        isAnyOutOfReach |= !isGone && !survey.tryToOpen(path);
+    });
+    return isAnyOutOfReach;
 }
 
 } // namespace tensorscope

@@ -19,4 +19,8 @@ struct FittedView {
 /// Keeps as much of a view as fits data that may have changed since the view was made.
 FittedView fitView(const DataSet& data, const View& view, Progress& progress);
 
+/// Whether a file of names or types cannot be read in a way that may pass, as on a share that is not mounted. A file
+/// that is merely gone from its folder does not count.
+bool needsFileOutOfReach(const View& view, const Progress& progress);
+
 } // namespace tensorscope

@@ -115,6 +115,7 @@ void RememberedState::remember(const View& before, const View& after) const
         if (!field.isSameIn(before, after))
             field.copy(after, merged);
     }
+    merged.dropMeaningless();
     saveBytes(slot.path, viewText(merged, std::nullopt), {}, true);
 }
 

@@ -90,4 +90,11 @@ std::pair<View, View> View::comparedSides() const
     return {a, b};
 }
 
+void View::dropMeaningless()
+{
+    isDescending &= !sort.empty();
+    if (as.type.empty())
+        as.definitions.clear();
+}
+
 } // namespace tensorscope

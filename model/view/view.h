@@ -113,6 +113,8 @@ struct View {
     void setOrder(const std::string& expression, bool descends);
 
     void add(const TensorChanges& changes);
+    /// Clears what means nothing without another field, such as a direction without an order.
+    void dropMeaningless();
 
     /// The two sides of its comparison, each as a view of its own.
     std::pair<View, View> comparedSides() const;

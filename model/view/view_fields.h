@@ -49,6 +49,8 @@ private:
 };
 
 inline constexpr ViewParts openingParts = {ViewPart::Address, ViewPart::Type};
+inline constexpr ViewParts readingParts = {ViewPart::Reading, ViewPart::Rules};
+inline constexpr ViewParts tensorChoosingParts = {ViewPart::Selection, ViewPart::Order, ViewPart::Shaping};
 /// All that says which values a command gets.
 inline constexpr ViewParts selectingParts = openingParts.with(
     {ViewPart::Reading, ViewPart::Rules, ViewPart::Selection, ViewPart::Order, ViewPart::Columns, ViewPart::Shaping});

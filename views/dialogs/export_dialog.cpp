@@ -147,6 +147,7 @@ ExportOptions ExportDialog::chosenOptions() const
     return {.output = fullPath(withHomeExpanded(m_output->text().toStdString())),
             .format = format(),
             .replaces = m_replace->isChecked() || (isOneFile && m_output->text() == m_agreedOutput),
+            .keepsEarlierParts = !m_replace->isChecked(),
             .skipsDamaged = m_skipDamaged->isChecked(),
             .rawText = !m_rawText->isHidden() && m_rawText->isChecked(),
             .rawIds = !writesNames() && !chosenView().namedColumns().empty(),

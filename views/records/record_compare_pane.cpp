@@ -69,7 +69,11 @@ private:
         const RecordComparison& comparison = m_compared->comparison;
         const QString filtered = isOneSided ? tr(" The filter applies to A alone.") : QString();
         const QString damage = comparison.problems.empty() ? QString() : tr(" Damaged records are left out.");
-        verdict()->show(qs(comparison.verdict()) + filtered + damage, damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        QString misfits;
+        for (const std::string& warning : m_compared->warnings)
+            misfits += ' ' + shown(warning, 300);
+        verdict()->show(qs(comparison.verdict()) + filtered + damage + misfits,
+                        damage.isEmpty() ? Tone::Plain : Tone::Bad);
         m_showShared->setText(comparison.sharedOfA.size() > mostSharedShown
                                   ? tr("Show the First %1 Shared").arg(qs(grouped(mostSharedShown)))
                                   : tr("Show Shared Records"));

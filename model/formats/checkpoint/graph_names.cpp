@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
+#include <ranges>
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -168,7 +169,29 @@ private:
                 renamed.push_back(tensor);
             }
         }
+        // The graph's own order changes with what else is saved, and a weight's number must not.
+        std::ranges::stable_sort(renamed, naturalLess, &TensorInfo::placeInModel);
+        nameAfterTheirModels(renamed);
         numberRepeatedNames(renamed);
+    }
+
+    /// Where several models are saved together, as a generator and a discriminator are, and their names clash.
+    static void nameAfterTheirModels(const std::vector<TensorInfo*>& tensors)
+    {
+        const auto modelOf = [](const TensorInfo* tensor) {
+            return tensor->placeInModel.substr(0, tensor->placeInModel.find('/') + 1);
+        };
+        const auto isInNamedModel = [&](const TensorInfo* tensor) { return !isPositional(modelOf(tensor) + "0"); };
+        absl::flat_hash_map<std::string, std::string> models;
+        bool doNamesClash = false;
+        for (const TensorInfo* tensor : tensors | std::views::filter(isInNamedModel))
+            doNamesClash |= models.emplace(tensor->readableName, modelOf(tensor)).first->second != modelOf(tensor);
+        if (!doNamesClash)
+            return;
+        for (TensorInfo* tensor : tensors | std::views::filter(isInNamedModel)) {
+            if (!tensor->readableName.starts_with(modelOf(tensor)))
+                tensor->readableName.insert(0, modelOf(tensor));
+        }
     }
 
     void nameOptimizerState()

@@ -1,11 +1,6 @@
 #include "model/loader/records/reading_result.h"
 
 namespace tensorscope {
-namespace {
-
-constexpr ViewParts readingParts = {ViewPart::Reading, ViewPart::Rules};
-
-} // namespace
 
 ReadingResult::ReadingResult(IndexedRecordsPtr stored, const ViewState& state, Activity& activity)
     : Result(activity, tr("Preparing")), m_stored(std::move(stored)), m_state(state)

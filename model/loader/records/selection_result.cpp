@@ -20,8 +20,7 @@ SelectionResult::SelectionResult(const ReadingResult& reading, const ViewState& 
 
 bool SelectionResult::hasAllRecords() const
 {
-    const View& view = m_state.view();
-    return view.where.empty() && view.rows == RecordRange() && !view.limit;
+    return partOf(m_state.view(), {ViewPart::Selection}) == View();
 }
 
 void SelectionResult::clear()

@@ -2,6 +2,7 @@
 
 #include "model/analysis/reports/source_report.h"
 
+#include "model/query/tensor_selection.h"
 #include <QScopedValueRollback>
 
 namespace tensorscope {
@@ -100,9 +101,19 @@ View TensorSession::viewOfCursor() const
         return view();
     View part = viewOf({*m_current});
     part.setOrder({}, false);
-    if (part.slice.empty() && part.transposes.empty())
-        part.slice = view().place.slice;
-    return part;
+    const std::string& slice = view().place.slice;
+    if (slice.empty())
+        return part;
+    if (part.slice.empty() && part.transposes.empty()) {
+        part.slice = slice;
+        return part;
+    }
+    try {
+        const TensorSet& stored = *std::get<TensorSetPtr>(data());
+        return slicedFurther(stored, stored.info().find(part.patterns.front()).value_or(0), part, slice);
+    } catch (const Error&) {
+        return part; // The cursor does not take such a slice either.
+    }
 }
 
 Troubles TensorSession::troubles() const

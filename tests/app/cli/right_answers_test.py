@@ -155,6 +155,42 @@ class FilesInFolders(Case):
         self.tscope("count", "logs", status=1, prepare=obey_permissions)
         self.assertIn("logs/b", self.messages)
 
+    def test_a_glob_names_a_folder_that_it_cannot_look_into(self):
+        for run in "ab":
+            self.write(f"runs/{run}/data.tfrecord", numbered(5))
+        self.assertEqual(self.count("runs/*/*.tfrecord"), 10)
+        (self.folder / "runs/b").chmod(0)
+        self.tscope("count", "runs/*/*.tfrecord", status=1, prepare=obey_permissions)
+        self.assertIn("runs/b", self.messages)
+
+    def test_a_filter_keeps_a_pair_if_it_holds_on_either_side(self):
+        for sides in (("ckpt-7", "ckpt-8"), ("ckpt-8", "ckpt-7")):
+            output = self.tscope("diff", *(RUN / side for side in sides), "--where", "nan > 0", status=1)
+            self.assertIn("0 of 24 tensors", output)
+
+    def test_a_path_is_read_as_the_view_that_it_is_compared_with(self):
+        self.write("raw", records(*({"raw": [bytes([i, i])]} for i in range(5))))
+        self.tscope("view", "raw", "--decode", "raw=uint8[2]", "-o", "v.tsview")
+        self.assertIn("the same 5 records", self.tscope("diff", "v.tsview", "raw"))
+        self.write("longer", records({"raw": [b"abc"]}))
+        self.tscope("diff", "v.tsview", "longer", status=1)
+        self.assertIn("B is read without decode", self.messages)
+
+    def test_what_would_do_nothing_is_told(self):
+        self.tscope("count", TABLE, "--where", 'not finding("box-outside")', status=2)
+        self.assertIn("needs boxes", self.messages)
+        self.tscope("count", SHAPES, "--split", "validation", "--where", 'not finding("box-nan")')
+        self.tscope("export", TABLE, "--decode", "name=uint8[-1]", "-o", "out.tfrecord", status=2)
+        self.tscope("ls", RUN, "--rename", "^classifier=net")
+        self.assertIn("--readable-names", self.messages)
+        self.tscope("ls", RUN, "--readable-names", "--rename", "^classifier=net")
+        self.assertEqual(self.messages, "")
+
+    def test_two_models_with_one_layer_name_are_told_apart(self):
+        pair = FIXTURES / "keras/pair"
+        self.assertEqual(self.count(pair, "--tensor", "gen/*/kernel"), 1)
+        self.assertIn("4 of 4", self.tscope("diff", pair, FIXTURES / "keras/pair-training", "--weights-only"))
+
     def test_side_files_are_no_data_and_no_problem(self):
         self.write_parts("_{}.tfrecord")
         for name, content in {"_0.tfrecord.spec": b"spec", "_0.tfrecord.idx": b"0 29\n", "_stats.pb": numbered(1),

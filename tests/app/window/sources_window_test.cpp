@@ -192,6 +192,44 @@ private Q_SLOTS:
         COMPARE(contentOf(scratch / "out.jsonl"), "precious");
     }
 
+    void browseDoesNotAgreeToRemoveEarlierShards()
+    {
+        const Scratch scratch;
+        const Path shard = scratch.write("out-00000-of-00001.tfrecord", "precious");
+        Driver user(fixture("table-plain"));
+        user.trigger({"File", "Export"});
+        user.press("Browse…");
+        user.pickFile(scratch / "out.tfrecord");
+        user.press("Export");
+        VERIFY_CONTAINS(user.text("Preview"), "earlier export");
+        COMPARE(contentOf(shard), "precious");
+    }
+
+    void followingOutlastsAHalfWrittenSave()
+    {
+        const Scratch scratch;
+        copySaves({1, 2}, scratch / "run");
+        Driver user(scratch / "run");
+        user.trigger({"File", "Follow Changes"});
+        scratch.write("run/ckpt-3.data-00000-of-00001", contentOf(sample("run/ckpt-3.data-00000-of-00001")));
+        scratch.write("run/ckpt-3.index", "half");
+        QTRY_VERIFY_WITH_TIMEOUT(!user.find("Views"), 10'000);
+        scratch.write("run/ckpt-3.index", contentOf(sample("run/ckpt-3.index")));
+        QTRY_VERIFY_WITH_TIMEOUT(user.find("Views"), 10'000);
+        COMPARE(user.window().windowTitle(), "ckpt-3");
+    }
+
+    void aSaveThatCameBeforeItsRunWasFirstShownIsTold()
+    {
+        const Scratch scratch;
+        copySaves({1, 2}, scratch / "runs/first");
+        copySaves({1, 2}, scratch / "runs/second");
+        Driver user(scratch / "runs");
+        copySaves({3}, scratch / "runs/second");
+        user.clickRow("Sources", "second");
+        QTRY_VERIFY(user.find("Notice") && user.text("Notice").contains("ckpt-3"));
+    }
+
     void aNameThatIsNotUtf8OpensAndIsRecalled()
     {
         const Scratch scratch;

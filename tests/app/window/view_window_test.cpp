@@ -119,6 +119,62 @@ private Q_SLOTS:
         QTRY_VERIFY(remembered().where == "id < 5" && remembered().sort == "score");
     }
 
+    void reloadingKeepsWhatAnotherWindowChanged()
+    {
+        const Scratch memory;
+        {
+            Driver first(Restarted{memory.path()});
+            first.open(fixture("table-plain"));
+            {
+                Driver second(Restarted{memory.path()});
+                second.open(fixture("table-plain"));
+                second.enter("Filter", "id < 5");
+            }
+            first.trigger({"File", "Reload"});
+        }
+        Driver user(Restarted{memory.path()});
+        user.open(fixture("table-plain"));
+        COMPARE(user.text("Filter"), "id < 5");
+    }
+
+    void namesOnAShareThatIsAwayComeBackWithIt()
+    {
+        const Scratch scratch;
+        std::filesystem::create_directory(scratch / "share");
+        const Path names = scratch.write("share/names.txt", "zero\none\n");
+        const View address{.paths = {fixture("table-plain")}};
+        View named = address;
+        named.labels = {{"id", names}};
+        RememberedState(scratch / "memory").remember(address, named);
+        const auto remembersNamesAfterAVisit = [&] {
+            Driver(Restarted{scratch / "memory"}).open(fixture("table-plain"));
+            RememberedState::Warnings warnings;
+            return !RememberedState(scratch / "memory").recall(address, warnings).value_or(View()).labels.empty();
+        };
+        std::filesystem::rename(scratch / "share", scratch / "away");
+        QVERIFY(remembersNamesAfterAVisit());
+        std::filesystem::rename(scratch / "away", scratch / "share");
+        std::filesystem::rename(names, scratch / "share/other.txt");
+        QVERIFY(!remembersNamesAfterAVisit());
+    }
+
+    void theCommandHasTheSliceOnScreenOfATransposedTensor()
+    {
+        const Scratch scratch;
+        const std::string whole = fmt::format("{} --tensor classifier/conv1/kernel", sample("run/ckpt-7").string());
+        QCOMPARE(shell(fmt::format("tscope view {} --transpose '*kernel=3,2,0,1' --transpose '*kernel=1,0' -o v.tsview",
+                                   whole),
+                       scratch.path())
+                     .status,
+                 0);
+        Driver user(scratch / "v.tsview", {.view = "values"});
+        user.enter("Slice", "5, ::-1, 0, 1:");
+        const Path command = scratch.write("command", user.copyCommand().toStdString());
+        COMPARE(shell("bash " + command.string(), scratch.path()).output,
+                shell(fmt::format("tscope cat {} --slice '0,1:,::-1,5' --transpose '*=1,0'", whole), scratch.path())
+                    .output);
+    }
+
     void whatNoLongerFitsIsDroppedWithANotice()
     {
         const Scratch scratch;
