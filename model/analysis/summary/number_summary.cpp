@@ -8,7 +8,8 @@ namespace {
 template <typename T>
 typename NumberCounts<T>::Limits limitsFor(DType dtype, const SummaryOptions& options)
 {
-    const int precision = std::max(7, static_cast<int>(std::bit_width(options.bins - 1)));
+    // With fewer bits, a bell curve that just reaches zero would need a second pass.
+    const int precision = std::max(8, static_cast<int>(std::bit_width(options.bins - 1)));
     if (isInteger(dtype))
         return {.precision = precision};
     if (widthOf(dtype) <= 2)

@@ -178,6 +178,18 @@ private Q_SLOTS:
         }
     }
 
+    void weightsThatAreOftenZeroKeepTheirOrder()
+    {
+        for (int round = 0; round < 100; ++round) {
+            Floats items(100 + m_chance.below(5000));
+            const std::size_t zeroShare = m_chance.below(100);
+            std::ranges::generate(items,
+                                  [&] { return m_chance.below(100) < zeroShare ? 0 : m_chance.normal() / 1000; });
+            checkNumbers(valuesOf<float>(DType::Float32, items));
+            QVERIFY2(!QTest::currentTestFailed(), qPrintable(asText(round)));
+        }
+    }
+
     void aSentinelDoesNotFlattenThePicture()
     {
         for (const int kind : {0, 1}) {
