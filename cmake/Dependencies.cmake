@@ -14,9 +14,10 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(TIFF REQUIRED)
+find_library(HIGHWAYHASH_LIBRARY highwayhash REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-foreach(module gmp libisal libwebp libxxhash re2 sndfile)
+foreach(module blosc gmp hdf5 libbrotlidec libisal libwebp libxxhash libzstd re2 sndfile)
     pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
     # RE2's description asks for -std=c++11.
     set_property(TARGET PkgConfig::${module} PROPERTY INTERFACE_COMPILE_OPTIONS "")

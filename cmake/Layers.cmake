@@ -35,16 +35,22 @@ endfunction()
 set(TENSORSCOPE_MODULE_FOLDER lib/tensorscope)
 
 # Declares the current folder as a library that is loaded on first use. It shares no code with the programs, which see
-# only its header, through the target NAME_table.
+# only its header, through the target NAME_table. AS_PROGRAM makes it a process of its own, for a library that damaged
+# input can crash.
 function(tensorscope_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES")
+    cmake_parse_arguments(PARSE_ARGV 1 module "AS_PROGRAM" "" "USES")
     file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
     add_library(${name}_table INTERFACE)
     tensorscope_publish_headers(${name}_table INTERFACE)
-    add_library(${name}_module MODULE ${sources})
+    if(module_AS_PROGRAM)
+        add_executable(${name}_module ${sources})
+    else()
+        add_library(${name}_module MODULE ${sources})
+    endif()
     target_link_libraries(${name}_module PRIVATE ${name}_table ${module_USES})
     set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name}
-                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER})
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER}
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER})
     install(TARGETS ${name}_module DESTINATION ${TENSORSCOPE_MODULE_FOLDER})
     set_property(GLOBAL APPEND PROPERTY TENSORSCOPE_MODULES ${name}_module)
 endfunction()

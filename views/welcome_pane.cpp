@@ -24,7 +24,10 @@ WelcomePane::WelcomePane()
     stack(m_recent, {});
     stack(this, {Stretch(), centred(logo), centred(title),
                  centred(new Label(
-                     tr("TFRecords, checkpoints, SavedModels, snapshots, event files, safetensors and NumPy arrays"),
+                     tr("Data: TFRecord, ArrayRecord, TensorFlow Datasets, snapshots, event files, NumPy, HDF5, Zarr"),
+                     Tone::Muted)),
+                 centred(new Label(
+                     tr("Models: checkpoints, SavedModel, Keras, PyTorch, safetensors, GGUF, Orbax, TFLite, ONNX"),
                      Tone::Muted)),
                  row({Stretch(), button(tr("Open Files…"), &WelcomePane::filesRequested),
                       button(tr("Open Folder…"), &WelcomePane::folderRequested),

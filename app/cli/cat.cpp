@@ -11,7 +11,7 @@ ExitStatus runCat(Invocation& invocation)
         return invocation.report(writeRecordLines(*named, invocation.terminal, invocation.progress).problems);
     }
     const TensorSet& tensors = *std::get<TensorSetPtr>(data);
-    std::vector<Problem> problems = tensors.info().problems;
+    std::vector<Problem> problems = problemsOfSet(tensors, invocation.progress);
     ExportJob job{invocation.arguments.output, invocation.progress};
     for (const TensorId id : tensors.info().allTensors()) {
         if (const std::optional<Problem> problem = tensors.verify(id, invocation.progress))

@@ -33,7 +33,7 @@ TextTable changeTable(const ComparedTensors& compared)
     TextTable table({"tensor", "status", ">max |A-B|", ">|A-B| / |A|", ">cosine", "note"});
     for (const TensorChange& change : compared.comparison.tensors) {
         const std::optional<Distance>& distance = change.distance;
-        if (change.status != Change::Same) {
+        if (change.status != Change::Same || change.twin) {
             table.add({change.label, std::string(changeName(change.status)), distance ? rounded(distance->largest) : "",
                        distance ? rounded(distance->relative) : "",
                        distance ? fmt::format("{:.6f}", distance->cosine) : "", change.note(*compared.a, *compared.b)});
@@ -50,7 +50,8 @@ ExitStatus printComparison(Invocation& invocation, const ComparedTensors& compar
     if (invocation.arguments.json) {
         invocation.terminal.print(comparisonJson(comparison, *compared.b));
     } else {
-        if (differ)
+        if (differ ||
+            std::ranges::any_of(comparison.tensors, [](const TensorChange& change) { return change.twin.has_value(); }))
             changeTable(compared).print(invocation.terminal);
         invocation.terminal.printLine(comparison.verdict());
     }

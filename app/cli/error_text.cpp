@@ -14,9 +14,6 @@ std::string remedyFor(const ErrorFields& fields)
     case ErrorCode::SplitNeeded: return "Choose one with --split NAME, or pool them with --split all.";
     case ErrorCode::NoSplits: return "Leave out --split.";
     case ErrorCode::TypeNeeded: return "If it is one protobuf message, name its type with --as TYPE.";
-    case ErrorCode::FrozenGraph:
-        return "Open the checkpoint or SavedModel that it was made from, or read its nodes with --as "
-               "tensorflow.GraphDef.";
     case ErrorCode::UnknownMessageType: return "Add your own types with --proto FILE.";
     case ErrorCode::TooManyColumns: return "Choose some with --columns.";
     case ErrorCode::OutputExists: return "Choose another name, or replace it with --force.";

@@ -9,6 +9,14 @@ namespace {
 
 void printTree(Terminal& terminal, const Json& json, std::size_t depth)
 {
+    constexpr std::size_t longestList = 1000;
+    constexpr std::size_t shownOfLong = 10;
+    if (json.is_array() && json.size() > longestList) { // Such as a vocabulary.
+        printTree(terminal, Json(json.begin(), json.begin() + shownOfLong), depth);
+        terminal.printLine(
+            fmt::format("{:{}}… and {} more, which --json gives", "", 2 * depth, grouped(json.size() - shownOfLong)));
+        return;
+    }
     for (const auto& [key, value] : json.items()) {
         const std::string text = notation::jsonForPeople(key, value);
         terminal.printLine(std::string(2 * depth, ' ') + (json.is_array() ? "-" : key + ":") +
@@ -28,6 +36,42 @@ void printFiles(Terminal& terminal, const Json& files)
     table.print(terminal);
 }
 
+void printGraph(Terminal& terminal, const ModelGraph& graph)
+{
+    TextTable ports({"signature", "", "name", "dtype", "shape"});
+    for (const ModelGraph::Signature& signature : graph.signatures) {
+        for (const ModelGraph::Port& port : signature.inputs)
+            ports.add({signature.name, "input", port.name, port.dtype, port.shapeText()});
+        for (const ModelGraph::Port& port : signature.outputs)
+            ports.add({signature.name, "output", port.name, port.dtype, port.shapeText()});
+    }
+    terminal.printLine("");
+    if (graph.signatures.empty())
+        terminal.printLine("It has no signatures.");
+    else
+        ports.print(terminal);
+    TextTable ops({"op", ">count"});
+    for (const auto& [op, count] : graph.commonestOps())
+        ops.add({op, grouped(count)});
+    terminal.printLine("");
+    ops.print(terminal);
+}
+
+/// What is wrong with it goes into `problems`.
+std::optional<ModelGraph> readGraphOf(const DataSet& data, std::vector<Problem>& problems, const Progress& progress)
+{
+    const auto* tensors = std::get_if<TensorSetPtr>(&data);
+    if (!tensors || !(*tensors)->info().readGraph)
+        return std::nullopt;
+    try {
+        return (*tensors)->info().readGraph(progress);
+    } catch (const Error& error) {
+        problems.push_back(Problem::of(error, error.fields().subject.empty() ? (*tensors)->info().path
+                                                                             : Path(error.fields().subject)));
+        return std::nullopt;
+    }
+}
+
 } // namespace
 
 ExitStatus runInfo(Invocation& invocation)
@@ -35,16 +79,25 @@ ExitStatus runInfo(Invocation& invocation)
     const Source source = invocation.view().findSource(invocation.progress);
     const DataSet data = invocation.open(source, invocation.view());
     const auto* records = std::get_if<IndexedRecordsPtr>(&data);
-    const std::vector<Problem> problems =
+    std::vector<Problem> problems =
         records ? (*records)->buildIndex(invocation.progress).problems : evidentProblems(*std::get<TensorSetPtr>(data));
     Json json = describeSource(source, data);
+    const std::optional<ModelGraph> graph = readGraphOf(data, problems, invocation.progress);
+    if (graph)
+        json.update(describeGraph(*graph));
     if (invocation.arguments.json) {
         invocation.terminal.print(json);
     } else {
         const Json files = json["files"];
-        json.erase("files");
-        json.erase("warnings");
+        for (const char* key : {"files", "warnings", "signatures", "ops"})
+            json.erase(key);
+        for (const char* key : {"tags", "assets"}) {
+            if (json.contains(key) && json[key].empty())
+                json.erase(key);
+        }
         printTree(invocation.terminal, json, 0);
+        if (graph)
+            printGraph(invocation.terminal, *graph);
         printFiles(invocation.terminal, files);
     }
     return invocation.report(problems);

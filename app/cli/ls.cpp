@@ -15,12 +15,21 @@ TextTable columnTable(const DataSetProfile& profile)
     return table;
 }
 
+std::string remarkOn(const TensorInfo& tensor)
+{
+    if (!tensor.unsupported.empty())
+        return "unsupported";
+    if (!tensor.isOfModel())
+        return std::string(roleName(tensor.role));
+    return tensor.tiedTo.empty() ? "" : "tied to " + tensor.tiedTo;
+}
+
 TextTable tensorTable(const TensorSet& tensors)
 {
     TextTable table({"tensor", "dtype", "shape", ">values", ">size", ""});
     for (const TensorInfo& tensor : tensors.info().tensors)
-        table.add({tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape), grouped(tensor.items()),
-                   humanSize(tensor.bytes), tensor.isOfModel() ? "" : std::string(roleName(tensor.role))});
+        table.add({tensor.label(), tensor.typeText(), shapeText(tensor.shape), grouped(tensor.items()),
+                   humanSize(tensor.bytesInFile()), remarkOn(tensor)});
     return table;
 }
 

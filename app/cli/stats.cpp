@@ -56,7 +56,7 @@ TextTable figureTable(const TensorSet& tensors, const std::vector<TensorStatisti
         {"tensor", "dtype", "shape", ">min", ">max", ">mean", ">std", ">NaN", ">inf", ">distinct", "distribution"});
     for (TensorId id = 0; id < all.size(); ++id) {
         const TensorInfo& tensor = tensors.tensor(id);
-        std::vector<std::string> row = {tensor.label(), dtypeName(tensor.dtype), shapeText(tensor.shape)};
+        std::vector<std::string> row = {tensor.label(), tensor.typeText(), shapeText(tensor.shape)};
         addFigures(row, all[id].summary, nullptr);
         if (all[id].problem)
             row.back() = "damaged";
@@ -76,7 +76,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
         writeStatisticsJson(tensors, all, [&terminal](std::string_view text) { terminal.put(text); });
     else
         figureTable(tensors, all).print(terminal);
-    std::vector<Problem> problems = tensors.info().problems;
+    std::vector<Problem> problems = problemsOfSet(tensors, invocation.progress);
     for (const TensorStatistics& statistics : all) {
         if (statistics.problem)
             problems.push_back(*statistics.problem);

@@ -34,6 +34,17 @@ Source asShown(Source source, const Source* parent)
     return source;
 }
 
+/// What we cannot open is listed after the rest, and says why when it is clicked.
+Source withUnopenable(Source source)
+{
+    std::vector<Source> files = std::exchange(source.unopenable, {});
+    if (!files.empty() && source.kind != Source::Kind::Folder)
+        source = {.name = source.name, .paths = source.paths, .children = {source}};
+    for (Source& file : files)
+        source.children.emplace_back(std::move(file)).isAbsent = true;
+    return source;
+}
+
 /// Data before logs, and of a run its newest save.
 int interestOf(const SourceEntry& entry)
 {
@@ -82,7 +93,7 @@ Root& SourceTree::add(const std::vector<Path>& paths, Source source, std::size_t
 {
     Root& root =
         **m_roots.insert(m_roots.begin() + static_cast<int>(row), std::make_unique<Root>(Root{paths, source.listings}));
-    m_model.insert({}, static_cast<int>(row), {addEntry(root, std::move(source), nullptr).node});
+    m_model.insert({}, static_cast<int>(row), {addEntry(root, withUnopenable(std::move(source)), nullptr).node});
     return root;
 }
 

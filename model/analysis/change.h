@@ -7,11 +7,11 @@
 namespace tensorscope {
 
 /// How a column or a tensor differs between two sources, A and B.
-enum class Change : std::uint8_t { Same, Changed, OnlyInA, OnlyInB, OtherShape, OtherDType };
+enum class Change : std::uint8_t { Same, Changed, OnlyInA, OnlyInB, OtherShape, OtherDType, Unsupported };
 
 inline std::string_view changeName(Change change)
 {
-    constexpr std::array names = {"same", "changed", "only_a", "only_b", "shape", "dtype"};
+    constexpr std::array names = {"same", "changed", "only_a", "only_b", "shape", "dtype", "unsupported"};
     return names.at(static_cast<std::size_t>(change));
 }
 

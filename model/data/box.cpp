@@ -114,7 +114,7 @@ void copyFromBlock(const StoredBlock& block, std::span<const CopyAxis> axes, std
         return;
     }
     CopyAxes part(axes.begin(), axes.end());
-    const std::int64_t perRead = std::max<std::int64_t>(1, largestRead / outer.from);
+    const std::int64_t perRead = std::max<std::int64_t>(1, largestRead / std::max<std::int64_t>(outer.from, 1));
     Buffer bytes;
     for (std::int64_t i = 0; i < outer.count; i += perRead) {
         part[0].count = std::min(perRead, outer.count - i);
@@ -184,7 +184,9 @@ std::uint64_t Chunking::firstItem(std::uint64_t chunk) const
 
 void gather(const StoredBlock& block, const Box& wanted, char* out)
 {
-    const Shape fromStrides = byteStrides(shapeOf(block.place), block.itemWidth, block.order);
+    Shape fromStrides = byteStrides(shapeOf(block.place), block.itemWidth, block.order);
+    for (std::size_t axis = 0; axis < block.strides.size(); ++axis)
+        fromStrides[axis] = block.strides[axis] * static_cast<std::int64_t>(block.itemWidth);
     const Shape toStrides = byteStrides(shapeOf(wanted), block.itemWidth);
     CopyAxes axes;
     std::int64_t from = 0;

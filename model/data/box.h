@@ -52,6 +52,8 @@ struct StoredBlock {
     Order order = Order::RowMajor;
     /// Fills a span with the block's bytes from an offset.
     std::function<void(std::uint64_t, std::span<char>)> read;
+    /// In items, where they are not back to back in that order. None is negative.
+    Shape strides;
 };
 
 /// Copies what `block` holds of `wanted` to its place in `out`, which is `wanted` in row-major order. Neighbouring

@@ -13,8 +13,8 @@ public:
         : m_source(std::move(source)), m_derivations(std::move(derivations))
     {
         const TensorSetInfo& base = m_source->info();
-        m_info = {base.format,   base.path,     base.files,    base.otherInputs,
-                  base.metadata, base.warnings, base.problems, base.hasChecksums};
+        m_info = {base.format,   base.path,     base.files,        base.otherInputs, base.metadata,
+                  base.warnings, base.problems, base.hasChecksums, base.step,        base.readGraph};
         for (const Derivation& derivation : m_derivations) {
             TensorInfo& tensor = m_info.tensors.emplace_back(m_source->tensor(derivation.source));
             if (tensor.name != derivation.name) {
@@ -23,8 +23,13 @@ public:
                 tensor.placeInModel.clear();
             }
             tensor.shape = derivation.shape();
-            if (isNumeric(tensor.dtype) && tensor.items() != m_source->tensor(derivation.source).items())
-                tensor.bytes = tensor.items() * widthOf(tensor.dtype);
+            if (isNumeric(tensor.dtype) && tensor.items() != m_source->tensor(derivation.source).items()) {
+                const std::uint64_t bytes = tensor.items() * widthOf(tensor.dtype);
+                const double share =
+                    static_cast<double>(bytes) / static_cast<double>(std::max<std::uint64_t>(tensor.bytes, 1));
+                tensor.storedBytes = static_cast<std::uint64_t>(share * static_cast<double>(tensor.storedBytes));
+                tensor.bytes = bytes;
+            }
         }
     }
 
@@ -33,12 +38,9 @@ public:
     Array read(TensorId id, const Box& box, const Progress& progress) const override
     {
         const Derivation& derivation = m_derivations[id];
-        Box inSource = derivation.box;
-        std::vector<std::size_t> order;
-        for (std::size_t axis = 0; axis < box.size(); ++axis) {
-            if (const std::size_t own = derivation.axes[axis]; own != Derivation::newAxis)
-                inSource[order.emplace_back(own)] = inSource[own].narrowed(box[axis]);
-        }
+        const Box inSource = derivation.sourceBox(box);
+        std::vector<std::size_t> order = derivation.axes;
+        std::erase(order, Derivation::newAxis);
         Array array = m_source->read(derivation.source, inSource, progress);
         if (!std::ranges::is_sorted(order)) {
             for (std::size_t axis = 0; axis < inSource.size(); ++axis) {
@@ -53,7 +55,27 @@ public:
 
     std::optional<Problem> verify(TensorId id, Progress& progress) const override
     {
-        return m_source->verify(m_derivations[id].source, progress);
+        return verifyPart(id, wholeBox(tensor(id).shape), progress);
+    }
+    std::optional<Problem> verifyPart(TensorId id, const Box& box, Progress& progress) const override
+    {
+        return m_source->verifyPart(m_derivations[id].source, m_derivations[id].sourceBox(box), progress);
+    }
+    /// A small part of a file is not worth reading all of it. The weights are a third of one that has Adam's state.
+    std::vector<Problem> verifyFiles(Progress& progress) const override
+    {
+        const auto sizeOf = [](const TensorSetInfo& set) {
+            std::uint64_t bytes = 0;
+            for (const TensorInfo& tensor : set.tensors)
+                bytes += tensor.bytes;
+            return bytes;
+        };
+        return sizeOf(m_info) >= sizeOf(m_source->info()) / 4 ? m_source->verifyFiles(progress)
+                                                              : std::vector<Problem>();
+    }
+    std::shared_ptr<const void> beginPass(TensorId id) const override
+    {
+        return m_source->beginPass(m_derivations[id].source);
     }
     std::optional<Problem> evidentProblem(TensorId id) const override
     {
@@ -157,6 +179,16 @@ Shape Derivation::sourcePosition(const Shape& position) const
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         if (axes[axis] != newAxis)
             inSource[axes[axis]] = box[axes[axis]].at(position[axis]);
+    }
+    return inSource;
+}
+
+Box Derivation::sourceBox(const Box& part) const
+{
+    Box inSource = box;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        if (axes[axis] != newAxis)
+            inSource[axes[axis]] = box[axes[axis]].narrowed(part[axis]);
     }
     return inSource;
 }

@@ -19,6 +19,7 @@ struct Derivation {
     Shape shape() const;
     /// The position in the source of a position in this.
     Shape sourcePosition(const Shape& position) const;
+    Box sourceBox(const Box& part) const;
 };
 
 /// Tensors that are selected, sliced, transposed or renamed. Nothing is copied until it is read.

@@ -90,6 +90,8 @@ struct RecordSetInfo {
     std::function<std::optional<Json>(std::string_view)> messageJson;
     /// Python that loads the data, where no parser configuration applies.
     std::string pythonLoader;
+    /// Where tf.data cannot read the files itself: lines of a function that make `records` of `files`.
+    std::string pythonReader;
     /// Set where records are moments of training runs: the columns that give the step and the run.
     std::string stepColumn;
     std::string runColumn;

@@ -13,16 +13,35 @@ TensorPass::TensorPass(const TensorSet& tensors, TensorId id, Progress& progress
     : m_tensors(tensors), m_id(id), m_progress(progress),
       m_chunking(tensors.tensor(id).shape,
                  chunkItems != 0 ? chunkItems : tensors.chunkBytes(id) / widthOf(tensors.tensor(id).dtype)),
-      m_expected(tensors.checksumOfValues(id))
+      m_expected(tensors.checksumOfValues(id)), m_hold(tensors.beginPass(id))
 {
-    if (!m_expected)
+    if (m_hold)
+        m_problem = tensors.evidentProblem(id);
+    else if (!m_expected)
         m_problem = tensors.verify(id, progress);
+}
+
+/// Damage that only reading finds is left for finish() to tell.
+Array TensorPass::readOrZeros(const Box& box)
+{
+    try {
+        if (!m_hasMetDamage)
+            return m_tensors.read(m_id, box, m_progress);
+    } catch (const Damage&) {
+        if (!m_hold)
+            throw;
+        m_hasMetDamage = true;
+    }
+    const DType dtype = m_tensors.tensor(m_id).dtype;
+    Buffer zeros(itemCount(shapeOf(box)) * widthOf(dtype));
+    std::fill_n(zeros.data(), zeros.size(), '\0');
+    return Array::owning(dtype, shapeOf(box), std::move(zeros));
 }
 
 Array TensorPass::read(std::uint64_t chunk)
 {
     m_progress.throwIfCancelled();
-    Array array = m_tensors.read(m_id, m_chunking.box(chunk), m_progress);
+    Array array = readOrZeros(m_chunking.box(chunk));
     const std::string_view bytes = array.values.bytes();
     if (m_expected) {
         const std::uint64_t itemsAfter =
@@ -35,8 +54,13 @@ Array TensorPass::read(std::uint64_t chunk)
 
 std::optional<Problem> TensorPass::finish()
 {
-    if (m_expected && maskCrc(m_crc) != *m_expected) // Also if chunks were left unread.
+    const bool isMismatch = m_expected && maskCrc(m_crc) != *m_expected; // Also if chunks were left unread.
+    if (isMismatch || m_hold)
         m_problem = m_tensors.verify(m_id, m_progress);
+    if (m_hasMetDamage && !m_problem)
+        m_problem = {.file = m_tensors.info().path,
+                     .tensor = m_tensors.tensor(m_id).name,
+                     .message = "a part of it cannot be read"};
     return m_problem;
 }
 
@@ -96,7 +120,7 @@ VerifyReport verifyTensors(const TensorSet& tensors, std::span<const TensorId> i
     std::vector<std::optional<Problem>> results(ids.size());
     forEachTensor(tensors, ids, progress, [&](std::size_t i) { results[i] = tensors.verify(ids[i], progress); });
 
-    VerifyReport report{.problems = tensors.info().problems};
+    VerifyReport report{.problems = problemsOfSet(tensors, progress)};
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (const std::optional<Problem>& problem = results[i])
             report.problems.push_back(*problem);

@@ -13,20 +13,27 @@ public:
     /// With `chunkItems` of 0 the set chooses.
     TensorPass(const TensorSet& tensors, TensorId id, Progress& progress, std::uint64_t chunkItems = 0);
 
-    /// No chunks if the tensor is already known to be damaged.
-    std::uint64_t chunkCount() const { return m_problem ? 0 : m_chunking.count(); }
+    /// No chunks if the tensor is already known to be damaged, or if its values cannot be shown.
+    std::uint64_t chunkCount() const
+    {
+        return m_problem || !m_tensors.tensor(m_id).unsupported.empty() ? 0 : m_chunking.count();
+    }
     const Chunking& chunking() const { return m_chunking; }
     /// Call it once for each chunk.
     Array read(std::uint64_t chunk);
     std::optional<Problem> finish();
 
 private:
+    Array readOrZeros(const Box& box);
+
     const TensorSet& m_tensors;
     TensorId m_id;
     Progress& m_progress;
     Chunking m_chunking;
     std::optional<std::uint32_t> m_expected;
     std::atomic<std::uint32_t> m_crc = 0;
+    std::shared_ptr<const void> m_hold;
+    std::atomic<bool> m_hasMetDamage = false;
     std::optional<Problem> m_problem;
 };
 

@@ -42,6 +42,13 @@ std::string_view roleName(Role role)
     return "weight";
 }
 
+std::string TensorInfo::typeText() const
+{
+    if (storedType.empty())
+        return dtypeName(dtype);
+    return unsupported.empty() ? fmt::format("{} ({})", dtypeName(dtype), storedType) : storedType;
+}
+
 std::vector<Path> TensorSetInfo::inputs() const
 {
     std::vector<Path> paths = otherInputs;
@@ -86,6 +93,13 @@ std::vector<Problem> evidentProblems(const TensorSet& tensors)
             problems.back().message += fmt::format(" ({} of this file {} lost too)", counted(count - 1, "more tensor"),
                                                    count == 2 ? "is" : "are");
     }
+    return problems;
+}
+
+std::vector<Problem> problemsOfSet(const TensorSet& tensors, Progress& progress)
+{
+    std::vector<Problem> problems = tensors.info().problems;
+    std::ranges::move(tensors.verifyFiles(progress), std::back_inserter(problems));
     return problems;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/data/box.h"
 #include "model/data/json.h"
+#include "model/data/model_graph.h"
 #include "model/data/problem.h"
 #include "model/io/file.h"
 #include "model/io/progress.h"
@@ -35,10 +36,17 @@ struct TensorInfo {
     std::string placeInModel;
     /// Why its values cannot be shown, though nothing is wrong with them.
     std::string unsupported;
+    /// Set where the values stand for others that are stored, as quantised ones do.
+    std::string storedType;
+    std::uint64_t storedBytes = 0;
+    std::string tiedTo; ///< An earlier tensor that is these very bytes.
 
     std::uint64_t items() const { return itemCount(shape); }
     /// Whether "weights only" keeps it.
     bool isOfModel() const { return role == Role::Weight || role == Role::Bookkeeping; }
+    std::uint64_t bytesInFile() const { return storedType.empty() ? bytes : storedBytes; }
+    /// "float32", or "float32 (Q4_K)".
+    std::string typeText() const;
     const std::string& label() const { return readableName.empty() ? name : readableName; }
 };
 
@@ -52,6 +60,9 @@ struct TensorSetInfo {
     std::vector<std::string> warnings;
     std::vector<Problem> problems; ///< Those of no single tensor.
     bool hasChecksums = true;
+    std::optional<std::int64_t> step; ///< Of training, where it is stored apart from the tensors.
+    /// Set where there is a graph, which is read only when it is asked for. Throws Error.
+    std::function<ModelGraph(const Progress&)> readGraph;
     std::vector<TensorInfo> tensors;
 
     std::vector<Path> inputs() const;
@@ -81,6 +92,18 @@ public:
     /// Checks all of a tensor, unless the answer is known already.
     virtual std::optional<Problem> verify(TensorId id, Progress& progress) const = 0;
 
+    /// As much as it takes to trust a box of it.
+    virtual std::optional<Problem> verifyPart(TensorId id, const Box& /*box*/, Progress& progress) const
+    {
+        return verify(id, progress);
+    }
+    /// Checks what covers many tensors at once, and so cannot say which is wrong.
+    virtual std::vector<Problem> verifyFiles(Progress& /*progress*/) const { return {}; }
+
+    /// Not null where reading leaves verify() little to do, so that it is best called last. A pass through the tensor
+    /// keeps the result for as long as it runs, and with it the chunks that it still needs.
+    virtual std::shared_ptr<const void> beginPass(TensorId /*id*/) const { return nullptr; }
+
     /// Set where the checksum is a masked CRC-32C of just the bytes that read() gives. A pass over the values can
     /// then check them on its way, and needs verify() only to word a mismatch.
     virtual std::optional<std::uint32_t> checksumOfValues(TensorId /*id*/) const { return std::nullopt; }
@@ -102,6 +125,9 @@ using TensorSetPtr = std::shared_ptr<const TensorSet>;
 
 /// The set's own problems and the evident ones of its tensors, with one for each file. Nothing is read.
 std::vector<Problem> evidentProblems(const TensorSet& tensors);
+
+/// Those of no single tensor, with the checks of whole files. They cost least once the tensors have been read.
+std::vector<Problem> problemsOfSet(const TensorSet& tensors, Progress& progress);
 
 /// Arrays in memory as a set, which gives the cell of a record every view of a tensor. Their layouts must be plain.
 TensorSetPtr tensorsInMemory(const std::vector<std::pair<std::string, Array>>& arrays);

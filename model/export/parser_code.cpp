@@ -152,6 +152,15 @@ std::string pythonParse(ParserSchema& schema, const std::vector<Decoding>& decod
                        steps);
 }
 
+std::string pythonReading(const RecordSetInfo& info)
+{
+    if (!info.pythonReader.empty())
+        return info.pythonReader + "    return records";
+    return R"(    paths, compressions = zip(*files)
+    shards = tf.data.Dataset.from_tensor_slices((list(paths), list(compressions)))
+    return shards.flat_map(tf.data.TFRecordDataset))";
+}
+
 std::string pythonModule(ParserSchema& schema, const std::vector<Decoding>& decodings, const RecordSet& records,
                          Progress& progress)
 {
@@ -169,12 +178,10 @@ def parse(record):
 {}
 
 def load():
-    paths, compressions = zip(*files)
-    shards = tf.data.Dataset.from_tensor_slices((list(paths), list(compressions)))
-    return shards.flat_map(tf.data.TFRecordDataset){}
+{}{}
 )",
         specs, pythonFiles(records.info().files), isSelection ? pythonSelection(boundsOfRuns(records, progress)) : "",
-        pythonParse(schema, decodings, records, progress),
+        pythonParse(schema, decodings, records, progress), pythonReading(records.info()),
         isSelection ? ".enumerate().filter(is_selected).map(lambda _, record: parse(record))" : ".map(parse)");
 }
 

@@ -1,3 +1,3 @@
 tensorscope_layer(model_formats PRECOMPILED model_headers
     USES model_data messages
-    PRIVATE PkgConfig::re2)
+    PRIVATE codecs_table hdf5_table PkgConfig::re2)

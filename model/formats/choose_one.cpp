@@ -2,6 +2,7 @@
 #include "model/formats/recognise.h"
 #include "model/formats/tfrecord/shard_names.h"
 
+#include "model/formats/series.h"
 #include <fmt/ranges.h>
 
 namespace tensorscope {
@@ -33,6 +34,7 @@ std::string argumentsFor(const Source& child, const Source& folder)
 Source withWarningsOf(const Source& parent, Source child)
 {
     child.warnings.insert(child.warnings.begin(), parent.warnings.begin(), parent.warnings.end());
+    child.unopenable = parent.unopenable;
     return child;
 }
 
@@ -86,23 +88,6 @@ const Source* pickedChild(const Source& folder, const std::string& pick)
     return below.size() == 1 ? below.front() : nullptr;
 }
 
-/// A folder opens as the one thing that lies in it, if that is a run or has nothing but its log beside it.
-const Source* evidentChoice(const Source& folder)
-{
-    if (folder.children.size() == 1)
-        return &folder.children.front();
-    std::vector<const Source*> own;
-    bool hasSubfolders = false;
-    for (const Source& child : folder.children) {
-        if (child.isInSubfolder)
-            hasSubfolders = true;
-        else if (child.kind != Source::Kind::Log)
-            own.push_back(&child);
-    }
-    const bool isEvident = own.size() == 1 && (own.front()->kind == Source::Kind::Run || !hasSubfolders);
-    return isEvident ? own.front() : nullptr;
-}
-
 } // namespace
 
 Source chooseOne(const Source& source, const std::string& split, const std::string& pick)
@@ -122,7 +107,13 @@ Source chooseOne(const Source& source, const std::string& split, const std::stri
     std::vector<std::string> choices;
     for (const Source& child : source.children)
         choices.push_back(argumentsFor(child, source));
-    throw Error({ErrorCode::ChoiceNeeded, source.paths.front(), choices}, "holds several things.");
+    std::vector<std::string> others;
+    for (const Source& file : std::span(source.unopenable).first(std::min<std::size_t>(source.unopenable.size(), 5)))
+        others.push_back(file.name);
+    throw Error({ErrorCode::ChoiceNeeded, source.paths.front(), choices}, "holds several things{}.",
+                others.empty()
+                    ? ""
+                    : fmt::format(", and others that Tensorscope does not open, such as {}", fmt::join(others, ", ")));
 }
 
 } // namespace tensorscope

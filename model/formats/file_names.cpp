@@ -6,7 +6,7 @@ namespace tensorscope {
 
 bool hasRecordName(const Path& path)
 {
-    static const RE2 pattern(R"((?i)\.(tfrec|tfr\b|records?\b)|-\d+-of-\d+(\.gz|\.gzip|\.zlib|\.snappy)?$)",
+    static const RE2 pattern(R"((?i)\.(tfrec|tfr\b|(array_?)?records?\b)|-\d+-of-\d+(\.gz|\.gzip|\.zlib|\.snappy)?$)",
                              RE2::Latin1);
     return RE2::PartialMatch(path.filename().native(), pattern) && !isCompanionFile(path);
 }
@@ -42,6 +42,14 @@ std::string namePattern(const Path& path)
     std::string name = path.filename();
     RE2::GlobalReplace(&name, number, "#");
     return name;
+}
+
+std::optional<Path> pathWithin(const Path& folder, std::string_view name)
+{
+    const Path plain = Path(name).lexically_normal();
+    if (plain.empty() || plain.is_absolute() || *plain.begin() == ".." || name.find('\0') != std::string_view::npos)
+        return std::nullopt;
+    return folder / plain;
 }
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/io/path.h"
+#include <optional>
 
 namespace tensorscope {
 
@@ -16,5 +17,8 @@ bool isSideFile(const Path& path);
 Path originalOfCopy(const Path& path);
 /// The same for names that differ only in their numbers and hashes.
 std::string namePattern(const Path& path);
+
+/// The file that another file names. Nothing unless that name stays within `folder`, links apart.
+std::optional<Path> pathWithin(const Path& folder, std::string_view name);
 
 } // namespace tensorscope

@@ -7,15 +7,17 @@
 #include "model/formats/tfrecord/record_source.h"
 #include "model/formats/tfrecord/shard_names.h"
 
+#include "model/formats/series.h"
 #include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
 
-/// TensorFlow writes a save into such a folder, and then moves its files out.
+/// A save is written into such a folder, and moved once it is complete.
 bool isUnfinishedSave(const Path& folder)
 {
-    static const RE2 pattern("_temp(_[0-9a-f]{32})?$", RE2::Latin1);
+    static const RE2 pattern(R"(_temp(_[0-9a-f]{32})?$|\.orbax-checkpoint-tmp(-\d+)?$|^tmp-checkpoint-\d+$)",
+                             RE2::Latin1);
     return RE2::PartialMatch(folder.filename().native(), pattern);
 }
 
@@ -68,6 +70,7 @@ public:
             return std::nullopt;
         Source source = found.things.size() == 1 ? found.things.front() : groupOf(folder, std::move(found.things));
         std::ranges::copy(m_warnings, std::back_inserter(source.warnings));
+        source.unopenable = std::move(m_unopenable);
         if (source.kind == Source::Kind::Run && !source.log)
             source.log = logBeside(fullPath(source.paths.front()));
         return source;
@@ -119,12 +122,17 @@ private:
             else
                 own.things.push_back(std::move(source));
         }
+        for (const Path& file : files) {
+            if (looksUnopenable(file))
+                m_unopenable.push_back(unknownFileSource(file));
+        }
         Findings below = walkBelow(folder, files, depth);
         std::ranges::copy(below.eventFiles, std::back_inserter(own.eventFiles));
         if (own.things.empty() && !below.things.empty() && std::ranges::all_of(below.things, isSplitFolder))
             own.things.push_back(recordSource(displayName(folder), {folder}, filesOf(below.things), m_survey));
         else
             std::ranges::move(below.things, std::back_inserter(own.things));
+        gatherSeries(folder, own.things);
         if (!own.eventFiles.empty())
             giveRunsTheirLog(own.things, std::make_shared<const Source>(eventSource({folder}, own.eventFiles)));
         return own;
@@ -202,6 +210,7 @@ private:
     Survey& m_survey;
     std::set<Path> m_visited;
     std::vector<std::string> m_warnings;
+    std::vector<Source> m_unopenable;
 };
 
 } // namespace
@@ -220,8 +229,9 @@ Source recogniseFolder(const Path& folder, Survey& survey)
         throw Error(about(folder, error.fields().code), "holds nothing that Tensorscope opens. {}: {}",
                     displayName(error.fields().subject), error.reason());
     }
-    throw Error(about(folder), "holds no records, checkpoints, snapshots or event files. Try the folder that a run or "
-                               "a data set was written to.");
+    throw Error(about(folder),
+                "holds no records, checkpoints, models, snapshots or event files. Try the folder that a run or "
+                "a data set was written to.");
 }
 
 } // namespace tensorscope

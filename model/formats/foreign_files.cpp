@@ -14,7 +14,6 @@ namespace {
 struct Signature {
     const char* pattern; ///< Matched against the first bytes.
     std::string_view explanation;
-    ErrorCode code = ErrorCode::Other;
 };
 
 std::optional<Error> explainLfsPointer(const File& file)
@@ -32,17 +31,12 @@ constexpr auto foreignSignatures = std::to_array<Signature>({
     {R"((?i)^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|\?xml))",
      "is an HTML or XML page that was saved in place of a download. Download it again from the direct link, signed in "
      "if need be."},
-    {R"(^PK\x03\x04.{26}[^\x00]{0,200}data\.pkl|^\x80[\x02-\x05](\x8a\x0a\x6c\xfc\x9c\x46|\x95|[}c(]))",
-     "is a PyTorch or pickle file, which cannot be read without running code. Save it as safetensors first."},
+    {R"(^\x80[\x02-\x05](\x95|[}c(\]]))",
+     "is a pickle that torch.save() did not write. Save its arrays as safetensors or .npz."},
     {R"(^PK(\x03\x04|\x05\x06))", "is a zip archive. Unpack it and open what is inside."},
     {R"(^.{257}ustar)", "is a tar archive. Unpack it with \"tar xf\" and open what is inside."},
-    {R"(^\x89HDF\r\n)",
-     "is an HDF5 file, such as Keras's .h5 weights. Load it in Keras and save it with tf.train.Checkpoint, or use an "
-     "HDF5 viewer."},
     {R"(^PAR1)", "is a Parquet file. Open it with pandas, DuckDB or another Parquet reader."},
     {R"(^(\x28\xb5\x2f\xfd|BZh[1-9]|\xfd7zXZ))", "is compressed with zstd, bzip2 or xz. Decompress it first."},
-    {R"(^\x0a[\x80-\xff]{0,4}[\x00-\x7f]\x0a[\x01-\x7f][[:graph:]]+\x12[\x01-\x7f](Placeholder|Const|VariableV2|NoOp))",
-     "is a frozen graph, not a checkpoint.", ErrorCode::FrozenGraph},
 });
 
 } // namespace
@@ -66,7 +60,7 @@ std::optional<Error> explainForeignFile(const File& file, const Progress& progre
     }();
     for (std::size_t i = 0; i < patterns.size(); ++i) {
         if (RE2::PartialMatch(head, patterns[i]))
-            return Error(about(file.path(), foreignSignatures[i].code), "{}", foreignSignatures[i].explanation);
+            return Error(about(file.path()), "{}", foreignSignatures[i].explanation);
     }
     return std::nullopt;
 }
@@ -94,9 +88,17 @@ std::optional<std::string> explainAddress(std::string_view path)
     return fmt::format("is a remote address, and Tensorscope reads local files only. Download it{}.", tool);
 }
 
-Source unknownFileSource(const File& file)
+bool looksUnopenable(const Path& path)
 {
-    const Path& path = file.path();
+    static const RE2 pattern(
+        R"((?i)\.(parquet|arrow|feather|orc|avro|msgpack|pkl|pickle|joblib|zip|tar|tgz|zst|bz2|xz|mlmodel|)"
+        R"(engine|plan|pte|nemo|caffemodel|pdparams|ggml|ort|bin|ckpt|mdb|tar\.gz)$)",
+        RE2::Latin1);
+    return RE2::PartialMatch(path.filename().native(), pattern);
+}
+
+Source unknownFileSource(const Path& path)
+{
     const auto opener = [path](const DecodeAs& as, Survey& survey) -> DataSet {
         if (!as.type.empty() && as.type != "bytes")
             return openBareMessage(survey.open(path), as, survey);

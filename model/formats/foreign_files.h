@@ -14,7 +14,10 @@ std::optional<std::string> explainAddress(std::string_view path);
 /// Throws Error for a Git LFS pointer. Raw tensor bytes may start like any other file, but not like that.
 void refuseLfsPointer(const File& file);
 
+/// Whether its name is that of data or a model, for a file that nothing has recognised.
+bool looksUnopenable(const Path& path);
+
 /// A file that nothing has recognised. It opens only as one message of a type that the user names.
-Source unknownFileSource(const File& file);
+Source unknownFileSource(const Path& path);
 
 } // namespace tensorscope

@@ -7,6 +7,7 @@
 #include "model/formats/folder_walk.h"
 #include "model/formats/foreign_files.h"
 #include "model/formats/recognisers.h"
+#include "model/formats/series.h"
 #include "model/formats/tfrecord/record_source.h"
 #include "model/formats/tfrecord/shard_names.h"
 
@@ -19,7 +20,7 @@ Source recogniseOne(const Path& path, Survey& survey)
         return recogniseFolder(path, survey);
     if (std::optional<Source> source = recogniseWhole(path, survey))
         return std::move(*source);
-    return unknownFileSource(survey.open(path));
+    return unknownFileSource(survey.open(path).path());
 }
 
 /// The paths that one argument stands for.
@@ -59,7 +60,7 @@ Source recogniseSeveral(const std::vector<Path>& paths, const std::vector<Path>&
             things.push_back(recogniseOne(file, survey));
     }
     if (things.empty())
-        return unknownFileSource(survey.open(paths.front()));
+        return unknownFileSource(survey.open(paths.front()).path());
     if (std::ranges::all_of(things, isPoolable)) {
         Source pooled = recordSource(displayName(folder), arguments, filesOf(things), survey);
         for (const Source& thing : things)
@@ -68,6 +69,9 @@ Source recogniseSeveral(const std::vector<Path>& paths, const std::vector<Path>&
     }
     if (std::ranges::all_of(things, [](const Source& thing) { return thing.kind == Source::Kind::Log; }))
         return eventSource(arguments, filesOf(things));
+    gatherSeries(folder, things);
+    if (things.size() == 1 && things.front().kind == Source::Kind::Run && things.front().children.front().mayBeSave)
+        things.front().paths = arguments;
     if (things.size() == 1)
         return things.front();
     return {.name = displayName(folder), .paths = arguments, .children = things};

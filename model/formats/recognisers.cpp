@@ -3,7 +3,9 @@
 #include "model/formats/checkpoint/checkpoint_source.h"
 #include "model/formats/data_service/journal.h"
 #include "model/formats/events/event_log.h"
+#include "model/formats/model_files.h"
 #include "model/formats/numpy/numpy_files.h"
+#include "model/formats/orbax/orbax_checkpoint.h"
 #include "model/formats/safetensors/safetensors.h"
 #include "model/formats/snapshot/snapshot_source.h"
 #include "model/formats/tfrecord/record_source.h"
@@ -11,15 +13,18 @@
 namespace tensorscope {
 namespace {
 
-/// Plain records come last, since several other formats are made of them.
+/// Plain records come late, since several other formats are made of them.
 constexpr std::array recognisers = {
     Recogniser{recogniseSnapshot},
     Recogniser{recogniseJournal},
+    Recogniser{recogniseOrbax},
     Recogniser{recogniseCheckpoint, checkpointsAmong},
     Recogniser{recogniseSafetensors, safetensorsAmong},
     Recogniser{recogniseNumpy, numpyAmong},
+    Recogniser{recogniseModelFile, modelFilesAmong},
     Recogniser{recogniseEventFile, eventFilesAmong},
     Recogniser{recogniseRecordFile, recordFilesAmong},
+    Recogniser{recogniseRuinedModelFile},
 };
 
 } // namespace

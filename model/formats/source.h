@@ -30,6 +30,13 @@ struct Source {
         Folder, ///< Does not open.
     };
 
+    /// What a folder of several things opens as: the one that stands highest, if there is just one.
+    enum class Standing : std::uint8_t {
+        Companion,  ///< Saved beside a model, as an optimizer's state is.
+        OtherModel, ///< Often a conversion of what it lies beside.
+        Main,
+    };
+
     Kind kind = Kind::Folder;
     std::string name;
     /// What names just this to tscope, with `split`.
@@ -41,9 +48,15 @@ struct Source {
     std::function<DataSet(const DecodeAs&, Survey&)> opener;
     std::vector<std::string> warnings; ///< Of what lies around it.
     bool isInSubfolder = false;        ///< Of the folder that it is a child of.
-    bool isAbsent = false;             ///< A split that metadata promises, and that has no files.
+    bool isAbsent = false;             ///< Listed, though it will not open, as a split without files is.
     bool needsType = false;            ///< Whether it opens only as a message of a type that the user names.
+    Standing standing = Standing::Main;
+    bool mayBeSave = false; ///< Whether it makes a run with others that are numbered like it.
+    /// For a save, what its name says that its step or epoch is.
+    std::optional<std::int64_t> number;
     std::vector<Source> children;
+    /// Set on the outermost source: files in its folders that look like data or models, and that we do not read.
+    std::vector<Source> unopenable;
     /// Set where the files may be pooled with others of the same kind.
     std::vector<Path> files;
     /// For a run, the name of the save that it opens as, and the event files beside it.

@@ -5,6 +5,7 @@
 #include <isa-l/crc.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#include <zlib.h>
 
 namespace tensorscope {
 namespace {
@@ -44,6 +45,16 @@ std::uint32_t crc32cShare(std::uint32_t partCrc, std::uint64_t bytesAfterPart)
         power = multiplyPolynomials(power, power);
     }
     return partCrc;
+}
+
+std::uint32_t zipCrc(std::string_view bytes, std::uint32_t before)
+{
+    return crc32_gzip_refl(before, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
+std::uint32_t zipCrcJoined(std::uint32_t first, std::uint32_t second, std::uint64_t sizeOfSecond)
+{
+    return static_cast<std::uint32_t>(::crc32_combine(first, second, static_cast<z_off_t>(sizeOfSecond)));
 }
 
 std::uint64_t hash64(std::string_view bytes, std::uint64_t seed)

@@ -12,6 +12,11 @@ std::uint32_t crc32c(std::string_view bytes, std::uint32_t before = 0);
 /// The share that a part's CRC has in the CRC of the whole. The shares of all parts combine by xor, in any order.
 std::uint32_t crc32cShare(std::uint32_t partCrc, std::uint64_t bytesAfterPart);
 
+/// The CRC-32 of zip and gzip, continuing from that of what came before.
+std::uint32_t zipCrc(std::string_view bytes, std::uint32_t before = 0);
+/// That of two parts together.
+std::uint32_t zipCrcJoined(std::uint32_t first, std::uint32_t second, std::uint64_t sizeOfSecond);
+
 /// The form in which TensorFlow stores every CRC.
 constexpr std::uint32_t maskCrc(std::uint32_t crc)
 {

@@ -15,7 +15,6 @@ enum class ErrorCode : std::uint8_t {
     SplitNeeded,
     NoSplits,
     TypeNeeded,
-    FrozenGraph,
     UnknownMessageType,
     BadDecoding, ///< Its subject is the decoding.
     TooManyColumns,

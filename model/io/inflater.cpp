@@ -10,7 +10,9 @@ namespace tensorscope {
 Inflater::Inflater(Wrapper wrapper, std::function<std::string_view()> input)
     : m_input(std::move(input)), m_stream(std::make_unique<z_stream>())
 {
-    if (inflateInit2(m_stream.get(), wrapper == Wrapper::Zlib ? MAX_WBITS : -MAX_WBITS) != Z_OK)
+    constexpr int gzipFlag = 16;
+    const int wrappedBits = wrapper == Wrapper::Gzip ? MAX_WBITS + gzipFlag : MAX_WBITS;
+    if (inflateInit2(m_stream.get(), wrapper == Wrapper::None ? -MAX_WBITS : wrappedBits) != Z_OK)
         throw std::bad_alloc();
 }
 

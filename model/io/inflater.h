@@ -13,7 +13,7 @@ namespace tensorscope {
 /// Inflates one deflate stream that has to be whole, unlike those of deflate.h, which are read past damage.
 class Inflater {
 public:
-    enum class Wrapper : std::uint8_t { None, Zlib };
+    enum class Wrapper : std::uint8_t { None, Zlib, Gzip };
 
     /// `input` gives the next compressed bytes, under 4 GiB at a time.
     Inflater(Wrapper wrapper, std::function<std::string_view()> input);

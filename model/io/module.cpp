@@ -7,9 +7,14 @@
 
 namespace tensorscope {
 
+Path moduleFolder()
+{
+    return programFolder() / TENSORSCOPE_MODULES;
+}
+
 const void* loadModuleTable(std::string_view name)
 {
-    const Path path = programFolder() / TENSORSCOPE_MODULES / fmt::format("{}.so", name);
+    const Path path = moduleFolder() / fmt::format("{}.so", name);
     void* const library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* const entry = library ? ::dlsym(library, "tensorscopeModuleTable") : nullptr;
     if (!entry)

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "model/io/path.h"
+
 #include <string_view>
 
 namespace tensorscope {
+
+Path moduleFolder();
 
 /// Loads one of the libraries under modules/, and returns its table of functions. Throws Error if it is not there.
 const void* loadModuleTable(std::string_view name);

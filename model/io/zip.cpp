@@ -1,9 +1,8 @@
 #include "model/io/zip.h"
 
+#include "model/io/checksum.h"
 #include "model/io/error.h"
 #include "model/io/inflater.h"
-
-#include <isa-l/crc.h>
 
 namespace tensorscope {
 namespace {
@@ -26,9 +25,10 @@ T zipField(std::string_view bytes, std::size_t offset)
     return load<T>(&bytes[offset]);
 }
 
-std::uint32_t zipCrc(std::uint32_t before, std::string_view bytes)
+bool isReadableMember(std::uint16_t flags, std::uint16_t method)
 {
-    return crc32_gzip_refl(before, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    const bool isEncrypted = (flags & 1) != 0;
+    return (method == 0 || method == deflateMethod) && !isEncrypted;
 }
 
 Buffer readDirectory(const File& file, const Progress& progress)
@@ -75,6 +75,30 @@ std::function<Buffer(std::size_t)> memberReader(const File& file, const ZipMembe
     return [inflater](std::size_t count) { return inflater->read(count); };
 }
 
+/// A writer that streams gives a member's sizes only after its bytes. This finds them by their mark and the size that
+/// they must state there, and returns the offset past them.
+std::optional<std::uint64_t> readDescriptor(const File& file, ZipMember& member, const Progress& progress)
+{
+    constexpr std::string_view mark = "PK\7\b";
+    constexpr std::size_t longest = 28; // In the 64-bit form, with the mark of the next header.
+    for (std::uint64_t start = member.offset, step = 4 * KiB; start < file.size();
+         start += step, step = std::min<std::uint64_t>(2 * step, MiB)) {
+        const Buffer block = file.read(start, step + longest, progress);
+        for (std::size_t at = block.view().find(mark); at < step; at = block.view().find(mark, at + 1)) {
+            const std::string_view fields = block.view().substr(at, longest);
+            const std::uint64_t storedSize = start + at - member.offset;
+            if (fields.size() < 16 || zipField<std::uint32_t>(fields, 8) != static_cast<std::uint32_t>(storedSize))
+                continue;
+            const bool isWide = fields.size() >= 24 && !fields.substr(16).starts_with("PK");
+            member.crc = zipField<std::uint32_t>(fields, 4);
+            member.storedSize = storedSize;
+            member.size = isWide ? zipField<std::uint64_t>(fields, 16) : zipField<std::uint32_t>(fields, 12);
+            return start + at + (isWide ? 24 : 16);
+        }
+    }
+    return std::nullopt;
+}
+
 template <typename... Fields>
 std::string packed(Fields... fields)
 {
@@ -116,14 +140,13 @@ std::vector<ZipMember> listZip(const File& file, const Progress& progress)
         if (!rest.starts_with(centralMark) || total > rest.size())
             throw Damage("the archive's directory is malformed");
         const auto method = zipField<U16>(rest, 10);
-        const bool isEncrypted = (zipField<U16>(rest, 8) & 1) != 0;
         ZipMember member{std::string(rest.substr(centralHeaderBytes, nameBytes)),
                          zipField<U32>(rest, 42),
                          zipField<U32>(rest, 20),
                          zipField<U32>(rest, 24),
                          zipField<U32>(rest, 16),
                          method != 0,
-                         (method == 0 || method == deflateMethod) && !isEncrypted};
+                         isReadableMember(zipField<U16>(rest, 8), method)};
         applyExtraFields(rest.substr(centralHeaderBytes + nameBytes, extraBytes), member);
         const Buffer local = file.read(member.offset, localHeaderBytes, progress);
         member.offset += localHeaderBytes + zipField<U16>(local.view(), 26) + zipField<U16>(local.view(), 28);
@@ -131,6 +154,43 @@ std::vector<ZipMember> listZip(const File& file, const Progress& progress)
         rest.remove_prefix(total);
     }
     return members;
+}
+
+std::vector<ZipMember> salvageZip(const File& file, const Progress& progress)
+{
+    std::vector<ZipMember> members;
+    for (std::uint64_t offset = 0;;) {
+        const Buffer header = file.read(offset, localHeaderBytes, progress);
+        if (header.size() < localHeaderBytes || !header.view().starts_with(localMark))
+            return members;
+        const auto flags = zipField<U16>(header.view(), 6);
+        const auto method = zipField<U16>(header.view(), 8);
+        const std::size_t nameBytes = zipField<U16>(header.view(), 26);
+        const std::size_t extraBytes = zipField<U16>(header.view(), 28);
+        const Buffer rest = file.read(offset + localHeaderBytes, nameBytes + extraBytes, progress);
+        if (rest.size() < nameBytes + extraBytes)
+            return members;
+        ZipMember& member = members.emplace_back(
+            ZipMember{std::string(rest.view().substr(0, nameBytes)), 0, zipField<U32>(header.view(), 18),
+                      zipField<U32>(header.view(), 22), zipField<U32>(header.view(), 14), method != 0,
+                      isReadableMember(flags, method)});
+        applyExtraFields(rest.view().substr(nameBytes), member);
+        member.offset = offset + localHeaderBytes + rest.size();
+        const std::uint64_t left = file.size() - member.offset;
+        const bool hasDescriptor = (flags & 8) != 0;
+        std::optional<std::uint64_t> end;
+        if (hasDescriptor)
+            end = readDescriptor(file, member, progress);
+        else if (member.storedSize <= left)
+            end = member.offset + member.storedSize;
+        if (!end) {
+            member.storedSize = left;
+            member.size = left;
+            member.isCut = true;
+            return members;
+        }
+        offset = *end;
+    }
 }
 
 Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count, const Progress& progress)
@@ -148,7 +208,7 @@ void readZipMember(const File& file, const ZipMember& member, const std::functio
         const Buffer block = read(wanted);
         if (block.size() < wanted)
             throw Damage("it is cut short");
-        crc = zipCrc(crc, block.view());
+        crc = zipCrc(block.view(), crc);
         consume(block.view());
     }
     if (crc != member.crc)
@@ -166,7 +226,7 @@ void ZipWriter::beginMember(const std::string& name)
 
 void ZipWriter::write(std::string_view bytes)
 {
-    m_members.back().crc = zipCrc(m_members.back().crc, bytes);
+    m_members.back().crc = zipCrc(bytes, m_members.back().crc);
     m_members.back().size += bytes.size();
     m_file.write(bytes);
 }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-/// As much of zip as .npz needs. Libraries hide where a member's bytes lie, which reading any box of it depends on,
-/// and want to pull their input, where our writers push it.
+/// As much of zip as archives of tensors need. Libraries hide where a member's bytes lie, which reading any box of it
+/// depends on, and want to pull their input, where our writers push it.
 namespace tensorscope {
 
 inline constexpr std::size_t zipBlockBytes = MiB;
@@ -21,6 +21,7 @@ struct ZipMember {
     std::uint32_t crc = 0;
     bool deflated = false;
     bool isReadable = true; ///< Not if it is encrypted, or compressed in another way.
+    bool isCut = false;     ///< The archive ends within it, so its sizes are those of what is left.
 };
 
 /// The name in the header that `head` starts with.
@@ -28,6 +29,8 @@ std::string_view firstZipName(std::string_view head);
 
 /// These throw Damage.
 std::vector<ZipMember> listZip(const File& file, const Progress& progress);
+/// For an archive that has lost its directory: the members that can be found from its start.
+std::vector<ZipMember> salvageZip(const File& file, const Progress& progress);
 /// Up to `count` of a member's first bytes, unchecked.
 Buffer readZipStart(const File& file, const ZipMember& member, std::size_t count, const Progress& progress);
 /// All of a member in blocks of zipBlockBytes, checked at the end.

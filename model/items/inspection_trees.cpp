@@ -149,10 +149,14 @@ List jsonTree(const std::shared_ptr<const Json>& json)
             node->expand = [inner = std::shared_ptr<const Json>(json, value)] { return jsonTree(inner); };
         if (value->is_string() && value->get_ref<const std::string&>().size() > 40)
             node->tip = qs(value->get_ref<const std::string&>()).left(4000);
-        if (json->is_array() && value->contains("path")) { // A file goes by its name.
+        const auto has = [entry = value](const char* field, bool (Json::*isOfType)() const noexcept) {
+            return entry->contains(field) && ((*entry)[field].*isOfType)();
+        };
+        if (json->is_array() && has("path", &Json::is_string) &&
+            has("bytes", &Json::is_number)) { // A file goes by its name.
             node->name = shown(Path(value->value("path", "")).filename().native());
             node->value = qs(humanSize(value->value("bytes", std::uint64_t{0})) +
-                             (value->contains("records") ? ", " + counted((*value)["records"], "record") : ""));
+                             (has("records", &Json::is_number) ? ", " + counted((*value)["records"], "record") : ""));
         }
         return node;
     });
@@ -164,11 +168,13 @@ List tensorFacts(const TensorSet& tensors, TensorId id)
     Json facts = {{"name", nameText(tensor.label())}};
     if (tensor.label() != tensor.name)
         facts["key"] = nameText(tensor.name);
-    facts.update({{"type", dtypeName(tensor.dtype)},
+    facts.update({{"type", tensor.typeText()},
                   {"shape", shapeText(tensor.shape)},
                   {"role", roleName(tensor.role)},
                   {"values", tensor.items()},
-                  {"size", humanSize(tensor.bytes)}});
+                  {"size", humanSize(tensor.bytesInFile())}});
+    if (!tensor.tiedTo.empty())
+        facts["tied to"] = nameText(tensor.tiedTo);
     if (Json stored = tensors.details(id); !stored.empty()) {
         stored.erase("size");
         facts.update(stored);

@@ -25,6 +25,7 @@ ListCell changeCell(Change change)
     case Change::OnlyInA: return {.text = QObject::tr("only in A"), .tone = Tone::Warning};
     case Change::OnlyInB: return {.text = QObject::tr("only in B"), .tone = Tone::Warning};
     case Change::OtherShape: return {.text = QObject::tr("other shape"), .tone = Tone::Warning};
+    case Change::Unsupported: return {.text = QObject::tr("unsupported"), .tone = Tone::Muted};
     case Change::OtherDType: break;
     }
     return {.text = QObject::tr("other type"), .tone = Tone::Warning};
@@ -99,8 +100,10 @@ ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const 
 {
     static constexpr std::array figures = {Figure::Nan,  Figure::Infinite,  Figure::Min,  Figure::Max,
                                            Figure::Mean, Figure::Deviation, Figure::Norm, Figure::ZeroShare};
+    const bool hasStoredTypes = std::ranges::any_of(
+        tensors->info().tensors, [](const TensorInfo& tensor) { return !tensor.storedType.empty(); });
     ListContent list{{textHeading(QObject::tr("Tensor"), 32),
-                      textHeading(QObject::tr("Type"), 8),
+                      textHeading(QObject::tr("Type"), hasStoredTypes ? 15 : 8),
                       textHeading(QObject::tr("Shape"), 13),
                       {QObject::tr("Parameters"), 11},
                       {QObject::tr("Size"), 8},
@@ -119,11 +122,13 @@ ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const 
         const TensorStatistics* own = (*statistics)[item].get();
         switch (column) {
         case 0: return nameCell(tensor);
-        case 1: return ListCell::ofText(dtypeName(tensor.dtype), Tone::Muted);
+        case 1: return ListCell::ofText(tensor.typeText(), Tone::Muted);
         case 2: return ListCell::ofText(shapeText(tensor.shape));
         case 3: return ListCell::ofCount(tensor.items());
-        case 4: return {qs(humanSize(tensor.bytes)), static_cast<Number>(tensor.bytes)};
+        case 4: return {qs(humanSize(tensor.bytesInFile())), static_cast<Number>(tensor.bytesInFile())};
         case 5:
+            if (!tensor.unsupported.empty())
+                return {.text = QObject::tr("unsupported"), .tone = Tone::Muted, .tip = shown(tensor.unsupported)};
             if (own && own->problem)
                 return {.text = QObject::tr("damaged"), .tone = Tone::Bad, .tip = shown(own->problem->message)};
             return own ? ListCell{.bars = barHeights(own->summary, 32)} : ListCell::ofText("…", Tone::Muted);
@@ -217,6 +222,39 @@ ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comp
         return numberCell(column == 2   ? change.distance->relative
                           : column == 3 ? change.distance->largest
                                         : change.distance->cosine);
+    };
+    return list;
+}
+
+ListContent portList(const ModelGraph& graph)
+{
+    const auto rows = std::make_shared<std::vector<std::array<std::string, 6>>>();
+    for (const ModelGraph::Signature& signature : graph.signatures) {
+        for (const auto* ports : {&signature.inputs, &signature.outputs}) {
+            const std::string side =
+                (ports == &signature.inputs ? QObject::tr("input") : QObject::tr("output")).toStdString();
+            for (const ModelGraph::Port& port : *ports)
+                rows->push_back({signature.name, side, port.name, port.dtype, port.shapeText(), port.tensor});
+        }
+    }
+    ListContent list{{textHeading(QObject::tr("Signature"), 16), textHeading(QObject::tr("Side"), 7),
+                      textHeading(QObject::tr("Name"), 24), textHeading(QObject::tr("Type"), 8),
+                      textHeading(QObject::tr("Shape"), 18), textHeading(QObject::tr("In the Graph"), 20)}};
+    list.listAll(rows->size());
+    list.cell = [rows](std::size_t item, int column) {
+        return ListCell::ofText((*rows)[item].at(column), column % 2 == 0 ? Tone::Plain : Tone::Muted);
+    };
+    return list;
+}
+
+ListContent opList(const ModelGraph& graph)
+{
+    const auto ops = std::make_shared<const std::vector<std::pair<std::string, std::uint64_t>>>(graph.commonestOps());
+    ListContent list{{textHeading(QObject::tr("Op"), 32), {QObject::tr("Count"), 8}}};
+    list.listAll(ops->size());
+    list.cell = [ops](std::size_t item, int column) {
+        const auto& [op, count] = (*ops)[item];
+        return column == 0 ? ListCell::ofText(op) : ListCell::ofCount(count);
     };
     return list;
 }

@@ -22,6 +22,8 @@ ListContent troubleList(const std::shared_ptr<const Troubles>& troubles);
 ListContent columnChangeList(const std::shared_ptr<const RecordComparison>& comparison);
 ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comparison, const TensorSetPtr& a,
                              const TensorSetPtr& b);
+ListContent portList(const ModelGraph& graph);
+ListContent opList(const ModelGraph& graph);
 ListContent saveList(const std::shared_ptr<const Run>& run, const std::shared_ptr<const RunHealth>& health);
 
 } // namespace tensorscope

@@ -22,8 +22,10 @@ QString totalsText(std::span<const Leaf> leaves, QString& tip)
     std::map<Role, std::uint64_t> values;
     std::map<Role, std::uint64_t> bytes;
     for (const Leaf& leaf : leaves) {
+        if (!leaf.tensor.tiedTo.empty() && leaves.size() > 1)
+            continue;
         values[leaf.tensor.role] += leaf.tensor.items();
-        bytes[leaf.tensor.role] += leaf.tensor.bytes;
+        bytes[leaf.tensor.role] += leaf.tensor.bytesInFile();
     }
     tip = qs(fmt::format("{}\nWeights: {}, {}\nOptimizer state: {}, {}", counted(leaves.size(), "tensor"),
                          counted(values[Role::Weight], "parameter"), humanSize(bytes[Role::Weight]),

@@ -14,9 +14,6 @@ QString remedyFor(ErrorCode code)
     case ErrorCode::ChoiceNeeded:
     case ErrorCode::SplitNeeded: return QObject::tr("Open it, and choose a part of it under Sources.");
     case ErrorCode::TypeNeeded: return QObject::tr("If it is one protobuf message, name its type under Decode As.");
-    case ErrorCode::FrozenGraph:
-        return QObject::tr(
-            "Open the checkpoint or SavedModel that it was made from, or decode it as tensorflow.GraphDef.");
     case ErrorCode::UnknownMessageType: return QObject::tr("Decode As also takes your own .proto file.");
     case ErrorCode::OutputExists:
     case ErrorCode::FolderExists: return QObject::tr("Choose another name, or tick \"Replace existing files\".");

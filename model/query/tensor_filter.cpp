@@ -31,7 +31,7 @@ std::optional<Array> figureOf(std::string_view key, const TensorInfo& tensor, co
     if (key == "shape")
         return Array{valuesOf<std::int64_t>(DType::Int64, tensor.shape), Layout::list(tensor.shape.size()), nullptr};
     if (key == "bytes" || key == "values")
-        return oneItem(DType::UInt64, key == "bytes" ? tensor.bytes : tensor.items());
+        return oneItem(DType::UInt64, key == "bytes" ? tensor.bytesInFile() : tensor.items());
     if (!statistics || !statistics->summary.numbers)
         return std::nullopt;
     const NumberFigures& numbers = *statistics->summary.numbers;

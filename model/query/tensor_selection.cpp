@@ -11,6 +11,7 @@
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
 
+#include "model/analysis/tensors/twins.h"
 #include <fnmatch.h>
 
 namespace tensorscope {
@@ -235,6 +236,21 @@ std::vector<Derivation> derivationsOf(const TensorSet& tensors, std::span<const 
     return derivations;
 }
 
+/// Those of `ids`, which `chosen` has under their final names, that `other` has no name for.
+std::vector<TensorId> withoutNamesakes(const TensorSetInfo& chosen, std::span<const TensorId> ids,
+                                       const TensorSetInfo& other)
+{
+    absl::flat_hash_set<std::string_view> names;
+    for (const TensorInfo& tensor : other.tensors)
+        names.insert({std::string_view(tensor.name), std::string_view(tensor.label())});
+    std::vector<TensorId> unnamed;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (!names.contains(chosen.tensors[i].name) && !names.contains(chosen.tensors[i].label()))
+            unnamed.push_back(ids[i]);
+    }
+    return unnamed;
+}
+
 /// Adds to `idsOfA` the tensors that are named like the chosen ones of B.
 void addNamesakes(const TensorSetInfo& b, std::span<const TensorId> idsOfB, const TensorSetInfo& a,
                   std::vector<TensorId>& idsOfA)
@@ -325,12 +341,19 @@ std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a,
         keysOfA.insert(tensor.name);
         wanted.insert(tensor.placeInModel.empty() ? tensor.name : tensor.placeInModel);
     }
+    // A selection of A says nothing of what another format calls the same weights.
+    std::set<TensorId> twins;
+    if (a->info().format != b->info().format && idsOfA.size() < a->info().tensors.size()) {
+        for (const Twin& twin :
+             findTwins(*a, withoutNamesakes(left->info(), idsOfA, b->info()), *b, b->info().allTensors(), progress))
+            twins.insert(twin.ofB.source);
+    }
     std::vector<TensorId> idsOfB = b->info().allTensors();
     std::erase_if(idsOfB, [&](TensorId id) {
         const TensorInfo& tensor = b->tensor(id);
         const bool isWanted = wanted.contains(tensor.label()) || wanted.contains(tensor.placeInModel) ||
                               (tensor.readableName.empty() ? keysOfA : wanted).contains(tensor.name);
-        return !isWanted && !std::ranges::binary_search(own, id);
+        return !isWanted && !twins.contains(id) && !std::ranges::binary_search(own, id);
     });
     return {left, shapeTensors(b, idsOfB, {.slice = view.slice})};
 }

@@ -12,6 +12,12 @@
 
 #include <absl/strings/str_split.h>
 
+#include "model/analysis/tensors/tensor_statistics.h"
+#include "model/data/tensor_pass.h"
+#include "model/io/checksum.h"
+#include "model/io/module.h"
+#include "model/view/view_file.h"
+#include "modules/codecs/codecs.h"
 #include <fstream>
 
 using namespace tensorscope;
@@ -48,10 +54,53 @@ void useRecords(const IndexedRecordsPtr& records)
 
 void useTensors(const TensorSet& tensors)
 {
-    for (const TensorInfo& tensor : tensors.info().tensors) {
-        if (tensor.items() < 10'000)
+    Progress progress;
+    std::uint64_t items = 0;
+    for (const TensorId id : tensors.info().allTensors()) {
+        const TensorInfo& tensor = tensors.tensor(id);
+        tensors.details(id);
+        if (tensor.items() >= 10'000 || items >= 100'000)
+            continue;
+        items += tensor.items() + 100;
+        if (!summariseTensor(tensors, id, {.hasDistribution = false}, progress).problem)
+            test::errorOf([&] { tensors.read(id, wholeBox(tensor.shape), progress); });
+        if (tensor.items() < 100)
             test::errorOf([&] { test::valuesText(tensors, tensor.name); });
     }
+    problemsOfSet(tensors, progress);
+    if (tensors.info().readGraph)
+        tensors.info().readGraph(progress);
+}
+
+/// Mends the length and the checksum of each of OCDBT's nodes, going by the length that it states if that is possible.
+std::string withNodeChecksums(std::string file)
+{
+    for (std::size_t at = file.find("\x0c\xdb"); at != std::string::npos && at + 18 <= file.size();
+         at = file.find("\x0c\xdb", at + 1)) {
+        const std::uint64_t size = std::clamp<std::uint64_t>(load<std::uint64_t>(&file[at + 4]), 18, file.size() - at);
+        file.replace(at + 4, 8, bytesOf(size));
+        file.replace(at + size - 4, 4, bytesOf(crc32c(file.substr(at, size - 4))));
+    }
+    return file;
+}
+
+/// A Riegeli file with true hashes. Each chunk is given as its type, its number of records and its data.
+std::string inRiegeliChunks(const std::string& input)
+{
+    const auto hashed = [](const std::string& bytes) {
+        const auto key = load<std::array<std::uint64_t, 4>>("Riegeli/records\nRiegeli/records\n");
+        return std::string(bytesOf(moduleTable<Codecs>().highwayHash(key, bytes)));
+    };
+    const auto number = [](std::uint64_t value) { return std::string(bytesOf(value)); };
+    const auto chunk = [&](std::string typeAndCount, const std::string& data) {
+        typeAndCount.resize(8);
+        const std::string header = number(data.size()) + hashed(data) + typeAndCount + number(data.empty() ? 0 : MiB);
+        return hashed(header) + header + data;
+    };
+    std::string file = hashed(number(0) + number(64)) + number(0) + number(64) + chunk("s", "");
+    for (const std::string& part : test::Strings(absl::StrSplit(input, "<frame>")))
+        file += chunk(part.substr(0, 2), part.substr(std::min<std::size_t>(2, part.size())));
+    return file;
 }
 
 /// The content of the file: the input under true checksums, where the form has any.
@@ -59,6 +108,10 @@ std::string contentFor(const std::string& form, const std::string& input)
 {
     if (form == "frames")
         return test::framed(absl::StrSplit(input, "<frame>"));
+    if (form == "ocdbt")
+        return withNodeChecksums(input);
+    if (form == "riegeli")
+        return inRiegeliChunks(input);
     return form == "table" ? withBlockChecksum(input) : input;
 }
 
@@ -82,6 +135,8 @@ void use(const std::string& input)
     } else if (form == "parser") {
         const auto schema = std::make_shared<ParserSchema>(ParserSchema::read(file, progress));
         checkRecords(test::openRecords(opened), {.schema = schema}, progress);
+    } else if (form == "view") {
+        viewText(readView(file, progress), std::nullopt);
     } else if (form == "proto") {
         useRecords(test::openRecords(opened, {"M", {file}}));
     } else if (const DataSet data = test::openPath(opened);

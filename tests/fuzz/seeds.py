@@ -1,7 +1,9 @@
 """Inputs for the fuzzer to start from, where no fixture has the form."""
 import json
+import pickle
 import shutil
 import struct
+import zipfile
 
 FRAME_BREAK = b"<frame>"
 
@@ -12,6 +14,18 @@ def field(number, content):
 
 def bare(*payloads):
     return b"".join(struct.pack("<Q", len(payload)) + payload for payload in payloads)
+
+
+def zstd(content):
+    """A frame of one block that is not compressed."""
+    return b"\x28\xb5\x2f\xfd\x20" + bytes([len(content), len(content) << 3 | 1, 0, 0]) + content
+
+
+def unzipped_pickle(path):
+    """In PyTorch's older layout, which has no checksum to turn inputs away."""
+    with zipfile.ZipFile(path) as archive:
+        start = b"".join(pickle.dumps(value, 2) for value in (0x1950A86A20F9469CFC6C, 1001, {}))
+        return start + archive.read(archive.namelist()[0]) + pickle.dumps([], 2)
 
 
 def from_frames(content):
@@ -43,6 +57,10 @@ FILES = {
                  b'message V { oneof k { bytes b = 1; M again = 2; } repeated sint64 n = 3 [packed = true]; } }',
     "filter-1": b'id >= 3 and not (len(tags) in [1, 2] or name ~ "^row")',
     "filter-2": b"any(tags * 2 > score) or all(tags > 1 and tags != 2.5) or missing(x)",
+    "chunks": FRAME_BREAK.join([b"r\2\0\2\3\4abcdefg", b"p\0...", b"r\1z\x0b\1" + zstd(b"\2") + b"\2" + zstd(b"hi"),
+                                b"r\3\0\3\6\2\2" + field(1, b"\x08\x01\x10\x02") + b"\x08\x40\x08\x50"]),
+    "view.tsview": {"version": 1, "paths": ["a"], "where": "x > 1", "decode": ["a=uint8[2]"], "rows": "1:5",
+                    "labels": ["a=b"], "place": {"tab": "table", "record": 3}, "compare": {"paths": ["b"]}},
     "slice-1": b"1:5:2, ::-3",
     "slice-2": b"[..., None, -1]",
 }
@@ -53,3 +71,5 @@ def write_files(folder):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
     shutil.copy(folder / "states", folder / "tfds/set-train.tfrecord-00000-of-00001")
+    (folder / "pickled-module").write_bytes(unzipped_pickle(folder / "module.pt"))
+    (folder / "pickled-state").write_bytes(unzipped_pickle(folder / "training.pt"))

@@ -47,6 +47,9 @@ void showAbout(QWidget* parent)
                  {"Abseil, Highway, oneTBB, CRoaring", "Apache-2.0"},
                  {"{fmt}, JSON for Modern C++, GIFLIB", "MIT"},
                  {"libjpeg-turbo, libpng, LibTIFF, libwebp", "IJG, Libpng, libtiff, BSD-3-Clause"},
+                 {"HDF5, Zstandard, Blosc", "BSD-3-Clause"},
+                 {"Brotli", "MIT"},
+                 {"HighwayHash", "Apache-2.0"},
                  {"UTF8-CPP", "BSL-1.0"},
                  {"xxHash", "BSD-2-Clause"},
                  {"zlib", "Zlib"}});

@@ -55,7 +55,7 @@ void AxisBar::refreshTitle()
     if (!m_cursor.hasTensor())
         return m_facts->clear();
     const TensorInfo& tensor = m_cursor.tensor();
-    const QString facts = qs(dtypeName(tensor.dtype) + " " + shapeText(tensor.shape) +
+    const QString facts = qs(tensor.typeText() + " " + shapeText(tensor.shape) +
                              (m_cursor.slice().empty() ? "" : " → " + shapeText(m_cursor.slicedShape())));
     switch (m_cursor.trust()) {
     case TensorCursor::Trust::NotYetChecked: return m_facts->show(tr("%1, not yet checked").arg(facts), Tone::Warning);

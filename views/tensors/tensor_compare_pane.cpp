@@ -98,7 +98,9 @@ private:
         if (change.inB)
             sides.push_back(DistributionSource::ofTensor("B", b, *change.inB));
         const bool hasDifference = change.distance && change.inA && change.inB;
-        m_difference.setTensor(hasDifference ? tensorDifference(a, *change.inA, b, *change.inB) : nullptr);
+        const TensorSetPtr ofB = change.twin ? deriveTensors(b, {*change.twin}) : b;
+        m_difference.setTensor(hasDifference ? tensorDifference(a, *change.inA, ofB, change.twin ? 0 : *change.inB)
+                                             : nullptr);
         m_heatmap->setVisible(hasDifference); // Without it there is room for the note that says why.
         Q_EMIT pairChosen(shown(change.label, 200), sides);
     }

@@ -89,7 +89,7 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
 CheckReport checkTensors(const TensorSet& tensors, const std::function<const TensorStatistics&(TensorId)>& statisticsOf,
                          Progress& progress)
 {
-    CheckReport report{.problems = tensors.info().problems};
+    CheckReport report{.problems = problemsOfSet(tensors, progress)};
     for (const TensorId id : tensors.info().allTensors()) {
         if (const std::optional<Problem>& problem = statisticsOf(id).problem)
             report.problems.push_back(*problem);

@@ -18,6 +18,11 @@ Json changeJson(const TensorChange& change, const TensorSet& b)
                  {"cosine", figure(&Distance::cosine)}};
     if (change.label != change.name)
         json["readable_name"] = nameText(change.label);
+    if (change.twin) {
+        json["paired_with"] = json["likely_rename"] = nameText(b.tensor(change.twin->source).name);
+        for (const std::size_t axis : change.twin->axes)
+            json["axes_of_b"].push_back(axis == Derivation::newAxis ? Json() : Json(axis));
+    }
     if (change.likelyRename)
         json["likely_rename"] = nameText(b.tensor(*change.likelyRename).name);
     return json;

@@ -16,6 +16,25 @@ void addRemarks(const Info& info, Json& json)
         json["warnings"] = info.warnings;
 }
 
+Json namesJson(const std::vector<std::string>& names)
+{
+    Json list = Json::array();
+    for (const std::string& name : names)
+        list.push_back(nameText(name));
+    return list;
+}
+
+Json portsJson(const std::vector<ModelGraph::Port>& ports)
+{
+    Json json = Json::object();
+    for (const ModelGraph::Port& port : ports)
+        json[nameText(port.name)] = {
+            {"dtype", port.dtype.empty() ? Json() : Json(port.dtype)},
+            {"shape", port.shape ? Json(std::vector(port.shape->begin(), port.shape->end())) : Json()},
+            {"tensor", nameText(port.tensor)}};
+    return json;
+}
+
 } // namespace
 
 Json describeRecords(const IndexedRecordSet& records)
@@ -43,8 +62,10 @@ Json describeTensors(const TensorSetInfo& tensors)
     std::map<Role, std::uint64_t> values;
     std::uint64_t bytes = 0;
     for (const TensorInfo& tensor : tensors.tensors) {
+        if (!tensor.tiedTo.empty())
+            continue;
         values[tensor.role] += tensor.items();
-        bytes += tensor.bytes;
+        bytes += tensor.bytesInFile();
     }
     Json json = {{"format", tensors.format},
                  {"tensors", tensors.tensors.size()},
@@ -58,12 +79,36 @@ Json describeTensors(const TensorSetInfo& tensors)
     return json;
 }
 
+Json describeGraph(const ModelGraph& graph)
+{
+    Json json = {{"tags", namesJson(graph.tags)},
+                 {"signatures", Json::object()},
+                 {"ops", Json::object()},
+                 {"assets", namesJson(graph.assets)}};
+    for (const ModelGraph::Signature& signature : graph.signatures)
+        json["signatures"][nameText(signature.name)] = {{"inputs", portsJson(signature.inputs)},
+                                                        {"outputs", portsJson(signature.outputs)}};
+    for (const auto& [op, count] : graph.ops)
+        json["ops"][nameText(op)] = count;
+    if (!graph.missingAssets.empty())
+        json["missing_assets"] = namesJson(graph.missingAssets);
+    if (!graph.otherTags.empty())
+        json["tags_of_other_graphs"] = namesJson(graph.otherTags);
+    if (!graph.tensorFlowVersion.empty())
+        json["tensorflow_version"] = nameText(graph.tensorFlowVersion);
+    if (!graph.producer.empty())
+        json["producer"] = nameText(graph.producer);
+    return json;
+}
+
 Json describeSource(const Source& source, const DataSet& data)
 {
     const auto* records = std::get_if<IndexedRecordsPtr>(&data);
     Json json = records ? describeRecords(**records) : describeTensors(std::get<TensorSetPtr>(data)->info());
     for (const Source& child : source.children)
         json[source.kind == Source::Kind::Run ? "saves" : "splits"].push_back(nameText(child.name));
+    for (const Source& file : source.unopenable)
+        json["not_opened"].push_back(nameText(file.paths.front().native()));
     return json;
 }
 
@@ -74,7 +119,9 @@ Json describeTensor(const TensorSet& tensors, TensorId id)
     json.update({{"readable_name", nameText(tensor.label())},
                  {"role", roleName(tensor.role)},
                  {"values", tensor.items()},
-                 {"bytes", tensor.bytes}});
+                 {"bytes", tensor.bytesInFile()}});
+    if (!tensor.tiedTo.empty())
+        json["tied_to"] = nameText(tensor.tiedTo);
     json.update(tensors.details(id));
     return json;
 }

@@ -19,4 +19,6 @@ Json problemJson(const Problem& problem);
 /// "gzip", or "none" or "mixed".
 std::string compressionOf(const RecordSetInfo& info);
 
+Json describeGraph(const ModelGraph& graph);
+
 } // namespace tensorscope

@@ -12,6 +12,8 @@ namespace {
 /// The model's own step counter goes before an optimizer's.
 std::optional<std::int64_t> storedStep(const TensorSet& tensors, Progress& progress)
 {
+    if (tensors.info().step)
+        return tensors.info().step;
     static const RE2 own("(^|/)(global_step|step|train_step)$");
     static const RE2 ofOptimizer("(^|/)_?(iter|iterations?)$");
     for (const RE2* pattern : {&own, &ofOptimizer}) {
@@ -60,7 +62,9 @@ Run Run::open(const Source& source, Progress& progress)
 {
     Run run{.hasSteps = true};
     std::optional<std::int64_t> latest;
-    for (const Source& child : source.kind == Source::Kind::Run ? std::span(source.children) : std::span(&source, 1)) {
+    const std::span<const Source> saves =
+        source.kind == Source::Kind::Run ? std::span(source.children) : std::span(&source, 1);
+    for (const Source& child : saves) {
         Save& save = run.saves.emplace_back(Save{child.name, child.paths.front()});
         try {
             save.tensors = std::get<TensorSetPtr>(child.open({}, progress));
@@ -77,7 +81,7 @@ Run Run::open(const Source& source, Progress& progress)
     }
     run.hasSteps &= latest.has_value();
     for (std::size_t i = 0; !run.hasSteps && i < run.saves.size(); ++i)
-        run.saves[i].step = saveNumber(run.saves[i].name, i);
+        run.saves[i].step = saves[i].number.value_or(saveNumber(run.saves[i].name, i));
     return run;
 }
 

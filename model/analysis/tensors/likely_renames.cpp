@@ -1,6 +1,6 @@
 #include "model/analysis/tensors/likely_renames.h"
 
-#include <absl/strings/str_split.h>
+#include "model/analysis/tensors/twins.h"
 
 #include <map>
 #include <set>
@@ -19,8 +19,7 @@ struct Unpaired {
 Unpaired describeUnpaired(const TensorSet& tensors, TensorId id, TensorChange& change, const Progress& progress)
 {
     const TensorInfo& tensor = tensors.tensor(id);
-    Unpaired unpaired{&change, tensor.shape,
-                      absl::StrSplit(tensor.label(), absl::ByAnyChar("/._-"), absl::SkipEmpty())};
+    Unpaired unpaired{&change, tensor.shape, wordsOf(tensor)};
     if (!isNumeric(tensor.dtype) || tensor.items() == 0)
         return unpaired;
     const auto itemAt = [&](std::uint64_t flat) {
@@ -79,6 +78,16 @@ void suggestRenames(const TensorSet& a, const TensorSet& b, std::vector<TensorCh
                 }
             }
         }
+    }
+    if (a.info().format == b.info().format)
+        return;
+    // Values have had their say, and one tensor that several are said to be is no hint.
+    std::map<std::optional<TensorId>, int> claims;
+    for (const TensorChange& change : changes)
+        ++claims[change.likelyRename];
+    for (TensorChange& change : changes) {
+        if (claims[change.likelyRename] > 1)
+            change.likelyRename.reset();
     }
 }
 

@@ -8,6 +8,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <tbb/parallel_for.h>
 
+#include "model/analysis/tensors/twins.h"
 #include <cmath>
 #include <mutex>
 
@@ -77,6 +78,53 @@ std::vector<TensorChange> pairUp(const TensorSetInfo& a, const TensorSetInfo& b)
     return pairs;
 }
 
+/// A converter renames tensors and turns kernels, so a name that both have may be on another shape too.
+void pairByValues(const TensorSet& a, const TensorSet& b, std::vector<TensorChange>& pairs, const Progress& progress)
+{
+    std::vector<TensorId> ofA;
+    std::vector<TensorId> ofB;
+    for (const TensorChange& pair : pairs) {
+        if (pair.inA && pair.inB && a.tensor(*pair.inA).shape == b.tensor(*pair.inB).shape)
+            continue;
+        if (pair.inA)
+            ofA.push_back(*pair.inA);
+        if (pair.inB)
+            ofB.push_back(*pair.inB);
+    }
+    std::map<TensorId, Derivation> twins;
+    std::set<TensorId> taken;
+    for (const Twin& twin : findTwins(a, ofA, b, ofB, progress)) {
+        twins.emplace(twin.inA, twin.ofB);
+        taken.insert(twin.ofB.source);
+    }
+    std::vector<TensorChange> freed;
+    for (TensorChange& pair : pairs) {
+        if (pair.inB && taken.contains(*pair.inB))
+            pair.inB.reset();
+        if (!pair.inA || !twins.contains(*pair.inA))
+            continue;
+        if (const std::optional<TensorId> id = pair.inB)
+            freed.push_back(
+                {.name = b.tensor(*id).name, .label = b.tensor(*id).label(), .status = Change::OnlyInB, .inB = id});
+        pair.twin = twins[*pair.inA];
+        pair.inB = pair.twin->source;
+    }
+    std::erase_if(pairs, [](const TensorChange& pair) { return !pair.inA && !pair.inB; });
+    std::ranges::move(freed, std::back_inserter(pairs));
+}
+
+void comparePair(const TensorSet& a, const TensorSet& b, TensorChange& pair, Progress& progress,
+                 std::vector<Problem>& problems)
+{
+    const TensorSetPtr borrowed(TensorSetPtr(), &b);
+    const TensorSetPtr ofB = pair.twin ? deriveTensors(borrowed, {*pair.twin}) : borrowed;
+    if (const auto change =
+            compareTensor(a, pair.inA.value_or(0), *ofB, pair.twin ? 0 : pair.inB.value_or(0), progress, problems)) {
+        pair.status = change->status;
+        pair.distance = change->distance;
+    }
+}
+
 } // namespace
 
 std::string TensorChange::note(const TensorSet& a, const TensorSet& b) const
@@ -85,18 +133,33 @@ std::string TensorChange::note(const TensorSet& a, const TensorSet& b) const
         return !likelyRename ? ""
                              : fmt::format("may be {}{}", b.tensor(*likelyRename).label(),
                                            likelyTransposed ? ", transposed" : "");
+    const TensorInfo& ofA = a.tensor(*inA);
+    const TensorInfo& ofB = b.tensor(*inB);
     if (status == Change::OtherShape)
-        return fmt::format("{} → {}", shapeText(a.tensor(*inA).shape), shapeText(b.tensor(*inB).shape));
-    return status == Change::OtherDType
-               ? fmt::format("{} → {}", dtypeName(a.tensor(*inA).dtype), dtypeName(b.tensor(*inB).dtype))
-               : "";
+        return fmt::format("{} → {}", shapeText(ofA.shape), shapeText(ofB.shape));
+    std::vector<std::string> remarks;
+    if (ofA.typeText() != ofB.typeText())
+        remarks.push_back(fmt::format("{} → {}", ofA.typeText(), ofB.typeText()));
+    if (twin && ofA.shape != ofB.shape)
+        remarks.push_back(fmt::format("{} → {}", shapeText(ofA.shape), shapeText(ofB.shape)));
+    else if (twin && !std::ranges::is_sorted(twin->axes))
+        remarks.emplace_back("transposed");
+    if (twin && ofA.label() != ofB.label())
+        remarks.push_back("as " + ofB.label());
+    return fmt::format("{}", fmt::join(remarks, ", "));
 }
 
 std::string TensorComparison::verdict() const
 {
     const auto same = static_cast<std::size_t>(std::ranges::count(tensors, Change::Same, &TensorChange::status));
-    return fmt::format("{} of {} the same, bit for bit.", grouped(same),
-                       counted(tensors.size(), "tensor") + (same == 1 ? " is" : " are"));
+    const auto twins =
+        std::ranges::count_if(tensors, [](const TensorChange& change) { return change.twin.has_value(); });
+    return fmt::format("{} of {} the same, bit for bit.{}", grouped(same),
+                       counted(tensors.size(), "tensor") + (same == 1 ? " is" : " are"),
+                       twins == 0
+                           ? ""
+                           : fmt::format(" {} paired by {} values.", grouped(twins) + (twins == 1 ? " was" : " were"),
+                                         twins == 1 ? "its" : "their"));
 }
 
 std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
@@ -114,6 +177,10 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
             problems.push_back(*problem);
             return std::nullopt;
         }
+    }
+    if (ofA.shape == ofB.shape && !(ofA.unsupported.empty() && ofB.unsupported.empty())) {
+        change.status = Change::Unsupported;
+        return change;
     }
     const auto isComplex = [](DType dtype) { return kindOf(dtype) == Kind::Complex; };
     if (ofA.shape != ofB.shape || isNumeric(ofA.dtype) != isNumeric(ofB.dtype) ||
@@ -153,6 +220,8 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
 TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress)
 {
     std::vector<TensorChange> pairs = pairUp(a.info(), b.info());
+    if (a.info().format != b.info().format)
+        pairByValues(a, b, pairs, progress);
     std::vector<std::vector<Problem>> problems(pairs.size());
     std::vector<std::size_t> positions;
     std::vector<TensorId> paired;
@@ -163,13 +232,12 @@ TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress
         }
     }
     const auto compare = [&](std::size_t i) {
-        TensorChange& pair = pairs[positions[i]];
-        pair = compareTensor(a, paired[i], b, pair.inB.value_or(0), progress, problems[positions[i]]).value_or(pair);
+        comparePair(a, b, pairs[positions[i]], progress, problems[positions[i]]);
     };
     forEachTensor(a, paired, progress, compare, 2);
 
-    TensorComparison comparison{.problems = a.info().problems};
-    std::ranges::copy(b.info().problems, std::back_inserter(comparison.problems));
+    TensorComparison comparison{.problems = problemsOfSet(a, progress)};
+    std::ranges::copy(problemsOfSet(b, progress), std::back_inserter(comparison.problems));
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (problems[i].empty())
             comparison.tensors.push_back(std::move(pairs[i]));

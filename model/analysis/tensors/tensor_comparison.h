@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/analysis/change.h"
+#include "model/data/derived_tensors.h"
 #include "model/data/numbers.h"
-#include "model/data/tensor_set.h"
 
 namespace tensorscope {
 
@@ -24,8 +24,10 @@ struct TensorChange {
     /// For a tensor only in A: one only in B that is probably the same under another name.
     std::optional<TensorId> likelyRename;
     bool likelyTransposed = false;
+    /// Set where the two were paired by their values: B's, with its axes as A has them.
+    std::optional<Derivation> twin;
 
-    /// The two shapes or dtypes where they differ, or the likely rename.
+    /// The two shapes or dtypes where they differ, and the twin or the likely rename.
     std::string note(const TensorSet& a, const TensorSet& b) const;
 };
 
@@ -40,7 +42,8 @@ struct TensorComparison {
 std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
                                           Progress& progress, std::vector<Problem>& problems);
 
-/// Tensors pair up by their readable names, then by their places in the model, then by their keys.
+/// Tensors pair up by their readable names, then by their places in the model, then by their keys. Across formats,
+/// those that are left pair up by their values.
 TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress);
 
 } // namespace tensorscope

@@ -61,9 +61,14 @@ std::vector<TensorStatistics> summariseTensors(const TensorSet& tensors, const S
 
 Json tensorJson(const TensorInfo& tensor)
 {
-    return {{"name", nameText(tensor.name)},
-            {"dtype", dtypeName(tensor.dtype)},
-            {"shape", std::vector(tensor.shape.begin(), tensor.shape.end())}};
+    Json json = {{"name", nameText(tensor.name)},
+                 {"dtype", dtypeName(tensor.dtype)},
+                 {"shape", std::vector(tensor.shape.begin(), tensor.shape.end())}};
+    if (!tensor.storedType.empty())
+        json.update({{"stored_type", tensor.storedType}, {"stored_bytes", tensor.storedBytes}});
+    if (!tensor.unsupported.empty())
+        json["unsupported"] = tensor.unsupported;
+    return json;
 }
 
 } // namespace tensorscope

@@ -209,9 +209,12 @@ Path bundleDataPath(const Path& prefix, int shard, int shardCount)
     return withSuffix(prefix, fmt::format(".data-{:05}-of-{:05}", shard, shardCount));
 }
 
-TensorSetPtr openBundle(const Path& prefix, Survey& survey)
+TensorSetPtr openBundle(const Path& prefix, Survey& survey, const std::function<void(TensorSetInfo&)>& addToInfo)
 {
-    return std::make_shared<Bundle>(prefix, survey);
+    const auto bundle = std::make_shared<Bundle>(prefix, survey);
+    if (addToInfo)
+        addToInfo(bundle->draft());
+    return bundle;
 }
 
 } // namespace tensorscope

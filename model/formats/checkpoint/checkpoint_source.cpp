@@ -7,6 +7,7 @@
 #include "model/formats/file_names.h"
 #include "model/formats/tfrecord/shard_names.h"
 
+#include "model/formats/graphs/saved_model.h"
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -69,12 +70,13 @@ std::optional<Source> recogniseSavedModel(const Path& folder, Survey& survey)
 {
     if (!survey.isFile(folder / "saved_model.pb") && !survey.isFile(folder / "saved_model.pbtxt"))
         return std::nullopt;
-    return simpleSource(Source::Kind::Tensors, folder, [](const Path& model, Survey& later) {
-        const Path variables = model / "variables";
-        if (!later.mayExist(variables) || later.list(variables).files.empty())
-            throw Error(about(model), "is a SavedModel without variables, so it has no tensors to show.");
-        return openBundle(variables / "variables", later);
-    });
+    return simpleSource(Source::Kind::Tensors, folder, openSavedModel);
+}
+
+Source bundleSource(const Path& prefix)
+{
+    return simpleSource(Source::Kind::Tensors, prefix,
+                        [](const Path& path, Survey& survey) { return openBundle(path, survey); });
 }
 
 /// Takes the files of saves out of `files`. The saves are by their prefixes.
@@ -85,7 +87,7 @@ std::map<Path, Source> takeSaves(std::vector<Path>& files, Survey& survey)
     for (const Path& file : files) {
         const std::optional<Path> prefix = bundlePrefixOf(file);
         if (prefix && (saves.contains(*prefix) || isBundle(*prefix, files, survey)))
-            saves.try_emplace(*prefix, simpleSource(Source::Kind::Tensors, *prefix, openBundle));
+            saves.try_emplace(*prefix, bundleSource(*prefix));
         else if (file.native().find(".tempstate") != std::string::npos)
             continue;
         else if (prefix || !isTableFile(file, survey))
@@ -177,7 +179,7 @@ std::optional<Source> recogniseCheckpoint(const Path& path, Survey& survey)
     const std::optional<Path> prefix = survey.mayExist(path) ? bundlePrefixOf(path) : path;
     if (prefix &&
         (isBundle(*prefix, neighbours(), survey) || (*prefix == path && survey.mayExist(withSuffix(path, ".index")))))
-        return simpleSource(Source::Kind::Tensors, *prefix, openBundle);
+        return bundleSource(*prefix);
     if (const Path table = prefix.value_or(path); isTableFile(table, survey))
         return v1Source(table, neighbours(), survey);
     if (prefix) {

@@ -4,20 +4,13 @@
 #include "model/formats/framing/shard_cursor.h"
 #include "model/formats/framing/unfinished_checks.h"
 
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include "model/formats/framing/chunk_decoding.h"
 #include <list>
 
 namespace tensorscope {
 namespace {
-
-void tally(ScanReport& report, std::uint64_t intact, std::uint64_t all, const std::vector<Problem>& problems)
-{
-    report.intact += intact;
-    report.damaged += all - intact;
-    report.problems.insert(report.problems.end(), problems.begin(), problems.end());
-}
 
 class FramedRecordSet final : public IndexedRecordSet {
 public:
@@ -69,14 +62,12 @@ public:
               const std::function<void(const Batch&)>& visit, Progress& progress) const override
     {
         const RecordOrder order = m_shards.order();
-        const std::unique_ptr<PayloadDecoder> decoder = m_format.decoder(columns);
+        ChunkDecoding decoding(m_format, columns, true);
         Chunk chunk;
         std::uint64_t bytes = 0;
         const auto deliver = [&] {
             checkPayloads(chunk);
-            while (chunk.batch.size() > 0)
-                visit(decodeSome(chunk, decoder.get()).batch);
-            chunk = {};
+            decoding.deliver(chunk, visit);
             bytes = 0;
         };
         std::unique_ptr<ShardCursor> cursor;
@@ -108,17 +99,17 @@ public:
     }
 
 private:
-    using Decoders = tbb::enumerable_thread_specific<std::unique_ptr<PayloadDecoder>>;
-
     ScanReport scanRange(const ScanRequest& request, const BatchWork& work, Progress& progress) const
     {
         progress.begin(info().storedBytes());
-        const bool decodes = m_format.alwaysDecode || !request.columns.isNone();
-        Decoders decoders([&] { return decodes ? m_format.decoder(request.columns) : nullptr; });
+        ChunkDecoding decoding(m_format, request.columns, m_format.alwaysDecode);
         const auto run = [&](const ChunkScan& scan) {
             ScanReport report;
-            scanChunks(
-                m_shards, scan, [&](const auto& chunk) { return process(chunk, decoders, work, report); }, progress);
+            const auto checkAndProcess = [&](const std::shared_ptr<Chunk>& chunk) {
+                checkPayloads(*chunk);
+                return decoding.process(chunk, work, report);
+            };
+            scanChunks(m_shards, scan, checkAndProcess, progress);
             return report;
         };
         const bool sideBySide = request.order == ScanOrder::Any && request.range == RecordRange{} &&
@@ -192,41 +183,7 @@ private:
     ScanReport completed(ScanReport report, RecordRange range) const
     {
         m_shards.trimCache();
-        std::vector<Problem> general = info().problems;
-        const IndexState state = indexState();
-        if (m_format.checkCounts && state.complete && range == RecordRange{}) {
-            std::vector<std::uint64_t> counts;
-            for (const auto& count : state.recordsByFile)
-                counts.push_back(count.value_or(0));
-            std::ranges::move(m_format.checkCounts(counts), std::back_inserter(report.problems));
-        }
-        report.problems.insert(report.problems.begin(), general.begin(), general.end());
-        return report;
-    }
-
-    InOrder process(const std::shared_ptr<Chunk>& chunk, Decoders& decoders, const BatchWork& work,
-                    ScanReport& report) const
-    {
-        const auto workOnSome = [this, &decoders, &work, &report](Chunk& rest) -> InOrder {
-            Chunk part = decodeSome(rest, decoders.local().get());
-            InOrder next = work(part.batch);
-            return [&report, next = std::move(next), intact = part.batch.intactCount(), all = part.batch.size(),
-                    problems = std::move(part.batch.problems)] {
-                tally(report, intact, all, problems);
-                return !next || next();
-            };
-        };
-        checkPayloads(*chunk);
-        InOrder first = workOnSome(*chunk);
-        if (chunk->batch.size() == 0)
-            return first;
-        // A few bytes can stand for a huge tensor. The rest of such a chunk goes part by part, so none piles up.
-        return [first = std::move(first), chunk, workOnSome] {
-            bool goOn = first();
-            while (goOn && chunk->batch.size() > 0)
-                goOn = workOnSome(*chunk)();
-            return goOn;
-        };
+        return withProblemsOfSet(std::move(report), m_format, indexState(), range);
     }
 
     void checkPayloads(Chunk& chunk) const
@@ -239,34 +196,6 @@ private:
                 chunk.markDamaged(row, m_shards.file(record.file).file.path(),
                                   "the record's payload does not match its checksum");
         }
-    }
-
-    /// Takes as many records off the front of `chunk` as make a batch, and decodes them.
-    Chunk decodeSome(Chunk& chunk, PayloadDecoder* decoder) const
-    {
-        Row row = decoder ? 0 : chunk.batch.size();
-        if (decoder)
-            decoder->beginBatch();
-        for (; row < chunk.batch.size() && !decoder->isFull(); ++row) {
-            const RecordOrigin& record = chunk.batch.records[row];
-            try {
-                if (!record.damaged)
-                    decoder->addRecord(row, record, chunk.framesOf(row));
-            } catch (const Damage& damage) {
-                chunk.markDamaged(row, m_shards.file(record.file).file.path(), damage.what());
-            }
-        }
-        Chunk part = row == chunk.batch.size() ? std::exchange(chunk, {}) : chunk;
-        if (row < part.batch.size()) {
-            const RecordNumber split = part.batch.records[row].number;
-            part.keepOnly(0, split);
-            chunk.keepOnly(split, RecordRange::noEnd);
-        }
-        if (decoder)
-            decoder->endBatch(part.batch);
-        std::ranges::stable_sort(part.batch.problems, {},
-                                 [](const Problem& problem) { return problem.record.value_or(RecordRange::noEnd); });
-        return part;
     }
 
     /// Puts one cursor back for later and gives one from which `wanted` is near. Scrolling on through a compressed

@@ -3,6 +3,7 @@
 #include "model/formats/foreign_files.h"
 #include "model/formats/framing/codec_detection.h"
 
+#include "model/formats/array_record/riegeli.h"
 #include <tbb/parallel_for.h>
 
 namespace tensorscope {
@@ -11,6 +12,8 @@ namespace {
 RecordFile openRecordFile(const Path& path, Survey& survey)
 {
     const File& file = survey.open(path);
+    if (riegeli::hasSignature(file))
+        return {file};
     if (const std::optional<Codec> codec = detectCodec(file, survey.progress()))
         return {file, *codec};
     refuseForeignFile(file, survey.progress());

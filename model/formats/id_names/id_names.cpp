@@ -6,6 +6,7 @@
 #include "model/io/text_file.h"
 #include "proto/label_map.pb.h"
 
+#include "model/formats/gguf/gguf_header.h"
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
@@ -97,6 +98,17 @@ IdNames::Spelling spellingOf(const IdNames& ids)
     return anyStartsWith("Ġ") ? IdNames::Spelling::Bytes : IdNames::Spelling::Words;
 }
 
+std::shared_ptr<const IdNames> vocabularyOfGguf(const File& file, IdNames::Use use, const Progress& progress)
+{
+    auto ids = std::make_shared<IdNames>(IdNames{.use = use});
+    for (std::string& token : GgufHeader::read(file, progress).tokens)
+        ids->names.emplace(ids->names.size(), std::move(token));
+    if (ids->names.empty())
+        throw Error(about(file.path()), "holds no vocabulary. Of a split model, the first part does.");
+    ids->spelling = spellingOf(*ids);
+    return ids;
+}
+
 } // namespace
 
 std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use, const Progress& progress)
@@ -104,6 +116,8 @@ std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use, c
     static const RE2 labelMap(R"(^(\s*#.*\n)*\s*item\s*:?\s*[{<])");
     static const RE2 json(R"(^\s*(\{\s*"[^\n]*"\s*:|\[\s*(["\[{][^\n]*["\]},]|\{)\s*(\n|$)))");
     const File file(path, progress);
+    if (startsAsGguf(file))
+        return vocabularyOfGguf(file, use, progress);
     refuseOtherKinds(path, file.head());
     const std::string text = readText(file, progress);
     refuseOtherKinds(path, std::string_view(text).substr(0, KiB));

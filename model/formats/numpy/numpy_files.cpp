@@ -3,11 +3,8 @@
 #include "model/data/text.h"
 #include "model/formats/foreign_files.h"
 #include "model/formats/numpy/npy_header.h"
+#include "model/formats/stored/stored_bytes.h"
 #include "model/formats/stored/stored_tensors.h"
-#include "model/io/spill_file.h"
-#include "model/io/zip.h"
-
-#include <deque>
 
 namespace tensorscope {
 namespace {
@@ -59,10 +56,8 @@ public:
 
 private:
     struct Member {
-        ZipMember zip;
         NpyHeader header;
-        mutable std::mutex mutex;
-        mutable std::vector<std::uint64_t> spilled; ///< Where each block of a deflated member went.
+        StoredBytesPtr bytes; ///< Null if they cannot be read.
     };
 
     void addMember(const ZipMember& zip, const Progress& progress)
@@ -70,12 +65,12 @@ private:
         if (!zip.name.ends_with(".npy"))
             return m_info.warnings.push_back(fmt::format("{} is not an array, and is left out.", zip.name));
         Member& member = m_members.emplace_back();
-        member.zip = zip;
         const std::string name = zip.name.substr(0, zip.name.size() - 4);
         if (!zip.isReadable)
             return add(
                 {.name = name, .unsupported = "it is encrypted, or compressed in a way that NumPy does not write."},
                 {.pieces = {Piece()}});
+        member.bytes = std::make_shared<StoredBytes>(m_info.files.front(), zip, m_info.hasChecksums, m_spill);
         Storage stored;
         try {
             member.header =
@@ -102,63 +97,23 @@ private:
         add(std::move(tensor), std::move(stored));
     }
 
-    void readItems(TensorId id, const Piece& piece, std::uint64_t offset, std::span<char> out,
+    void readItems(TensorId id, const Piece& /*piece*/, std::uint64_t offset, std::span<char> out,
                    const Progress& progress) const override
     {
-        const Member& member = m_members[id];
-        if (!member.zip.deflated)
-            return StoredTensorSet::readItems(id, piece, offset, out, progress);
-        spill(member, progress);
-        for (offset += member.header.dataOffset; !out.empty();) {
-            const std::size_t count = std::min<std::uint64_t>(out.size(), zipBlockBytes - offset % zipBlockBytes);
-            if (m_spill.read(member.spilled[offset / zipBlockBytes] + offset % zipBlockBytes, count)
-                    .copy(out.data(), count) != count)
-                throw Error("{}: its temporary copy cannot be read.", m_info.path.string());
-            offset += count;
-            out = out.subspan(count);
-        }
+        m_members[id].bytes->read(m_members[id].header.dataOffset + offset, out, progress);
     }
 
-    /// Deflate cannot be entered in the middle, so a compressed array is unpacked once into a temporary file.
-    void spill(const Member& member, const Progress& progress) const
+    void checkItems(TensorId id, const Piece& piece, Progress& progress) const override
     {
-        const std::scoped_lock lock(member.mutex);
-        if (!member.spilled.empty())
-            return;
-        std::vector<std::uint64_t> places;
-        readZipMember(
-            m_info.files.front(), member.zip,
-            [&](std::string_view block) {
-                const std::optional<std::uint64_t> place = m_spill.append(block);
-                if (!place)
-                    throw Error(
-                        "{}: there is no room in the temporary folder to unpack it. Set TMPDIR to a larger one.",
-                        m_info.path.string());
-                places.push_back(*place);
-            },
-            progress);
-        member.spilled = std::move(places);
-    }
-
-    void checkItems(TensorId id, const Piece& /*piece*/, Progress& progress) const override
-    {
-        checkMember(m_members[id], progress, [&progress](std::string_view block) { progress.advance(block.size()); });
-    }
-
-    void checkMember(const Member& member, const Progress& progress,
-                     const std::function<void(std::string_view)>& passed) const
-    {
-        if (!member.zip.isReadable)
-            return;
-        if (member.zip.deflated)
-            spill(member, progress);
-        else if (m_info.hasChecksums)
-            readZipMember(m_info.files.front(), member.zip, passed, progress);
+        if (m_members[id].bytes)
+            m_members[id].bytes->check(progress);
+        if (m_info.hasChecksums)
+            progress.advance(piece.size);
     }
 
     Array decode(TensorId id, const Piece& piece, const Progress& progress) const override
     {
-        checkMember(m_members[id], progress, [](std::string_view) {});
+        m_members[id].bytes->check(progress);
         const NpyHeader& header = m_members[id].header;
         Buffer bytes(piece.size);
         readItems(id, piece, 0, {bytes.data(), bytes.size()}, progress);
@@ -168,8 +123,8 @@ private:
         return Array::ofStrings(strings, header.shape);
     }
 
-    std::deque<Member> m_members;
-    mutable SpillFile m_spill;
+    std::vector<Member> m_members;
+    std::shared_ptr<SpillFile> m_spill = std::make_shared<SpillFile>();
 };
 
 Source numpySource(const Path& path)

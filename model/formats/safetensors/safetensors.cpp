@@ -3,11 +3,9 @@
 #include "model/data/text.h"
 #include "model/formats/foreign_files.h"
 #include "model/formats/framing/frame.h"
-#include "model/formats/stored/stored_tensors.h"
+#include "model/formats/stored/flat_values.h"
+#include "model/formats/stored/weight_map.h"
 #include "model/formats/tfrecord/shard_names.h"
-#include "model/io/text_file.h"
-
-#include <absl/container/flat_hash_set.h>
 
 namespace tensorscope {
 namespace {
@@ -46,163 +44,119 @@ bool startsAsSafetensors(const File& file)
            std::string_view("\"} \n\r\t").find(head[9]) != std::string_view::npos && !isRecordFile;
 }
 
-/// For each shard, the tensors that the index says are in it.
-using WeightMap = std::map<Path, std::vector<std::string>>;
+/// Where a tensor's bytes are said to lie in the file.
+struct Claim {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
 
-class Safetensors final : public StoredTensorSet {
-public:
-    Safetensors(const Path& path, Survey& survey)
-    {
-        m_info = {.format = "safetensors", .path = path, .otherInputs = {path}, .hasChecksums = false};
-        addFile(survey.open(path), survey.progress());
-    }
-
-    Safetensors(const Path& index, const WeightMap& shards, Json metadata, Survey& survey)
-    {
-        m_info = {.format = "safetensors",
-                  .path = index,
-                  .otherInputs = {index},
-                  .metadata = std::move(metadata),
-                  .hasChecksums = false};
-        std::vector<Path> missing;
-        for (const auto& [shard, names] : shards) {
-            if (!survey.mayExist(shard))
-                missing.push_back(shard);
-        }
-        if (!missing.empty())
-            m_info.problems.push_back(missingShardsProblem(missing, shards.size() - missing.size(), shards.size()));
-        for (const auto& [shard, names] : shards) {
-            if (survey.mayExist(shard))
-                addShard(shard, names, survey);
-            else
-                addLost(names, {.lostTo = 0});
-        }
-    }
-
-private:
-    void addShard(const Path& shard, const std::vector<std::string>& listed, Survey& survey)
-    {
-        m_info.otherInputs.push_back(shard);
-        try {
-            addFile(survey.open(shard), survey.progress());
-        } catch (const Error& error) {
-            m_info.problems.push_back(Problem::of(error, shard));
-            return addLost(listed, {.lostTo = m_info.problems.size() - 1});
-        }
-        addLost(listed, {.defect = "the index lists it in this shard, which does not hold it",
-                         .defectiveFile = std::make_shared<Path>(shard)});
-    }
-
-    /// The index knows only their names.
-    void addLost(const std::vector<std::string>& names, const Storage& storage)
-    {
-        for (const std::string& name : names) {
-            if (m_names.insert(name).second)
-                add({.name = name, .shape = {0}}, storage);
-        }
-    }
-
-    void addFile(const File& file, const Progress& progress)
-    try {
-        if (!startsAsSafetensors(file)) {
-            refuseForeignFile(file, progress);
-            throw Error(about(file.path()), "does not start as a safetensors file does. Download it again.");
-        }
-        const auto size = load<std::uint64_t>(file.head().data());
-        const SortedJson header = parseJson<SortedJson>(file.read(8, size, progress).view());
-        m_info.files.push_back(file);
-        std::vector<Piece> pieces;
-        for (const auto& [name, entry] : header.items()) {
-            if (name == "__metadata__")
-                addMetadata(entry);
-            else
-                pieces.push_back(addEntry(name, entry, size + 8));
-        }
-        checkCoverage(file, size + 8, std::move(pieces));
-    } catch (const SortedJson::exception& error) {
-        throw Error(about(file.path()), "its header is cut short or malformed ({}). Download it again.",
-                    reasonOf(error));
-    }
-
-    void addMetadata(const SortedJson& metadata)
-    {
-        if (metadata.is_null()) // As MLX writes it.
-            return;
-        for (const auto& [key, value] : metadata.get<std::map<std::string, std::string>>())
-            m_info.metadata[key] = value;
-    }
-
-    Piece addEntry(const std::string& name, const SortedJson& entry, std::uint64_t dataStart)
-    {
-        const auto type = entry.at("dtype").get<std::string>();
-        const auto* known = std::ranges::find(safetensorsTypes, type, [](const auto& pair) { return pair.second; });
-        TensorInfo tensor{.name = name, .dtype = known == safetensorsTypes.end() ? DType::Untyped : known->first};
-        for (const SortedJson& size : entry.at("shape"))
-            tensor.shape.push_back(wholeNumber(size));
-        if (tensor.dtype == DType::Untyped)
-            tensor.unsupported = fmt::format("its dtype {} is not one that Tensorscope reads.", type);
-        const auto begin = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(0)));
-        const auto end = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(1)));
-        const Piece piece{wholeBox(tensor.shape), static_cast<std::uint32_t>(m_info.files.size() - 1),
-                          dataStart + begin, end - begin};
-        Storage stored{.pieces = {piece}, .hasPackedNibbles = tensor.dtype == DType::Float4E2M1Fn};
-        if (begin > end || dataStart + begin < begin)
-            stored.defect = "its offsets are impossible";
-        if (m_names.insert(name).second)
-            add(std::move(tensor), std::move(stored));
-        else
-            m_info.warnings.push_back(fmt::format("\"{}\" is in {} too, and is read from the earlier shard.", name,
-                                                  m_info.files.back().name()));
-        return piece;
-    }
-
-    /// The format has no checksums, but its library insists that the tensors fill the file exactly.
-    void checkCoverage(const File& file, std::uint64_t dataStart, std::vector<Piece> pieces)
-    {
-        const auto isOutside = [&](const Piece& piece) {
-            return piece.offset < dataStart || piece.offset > file.size() || piece.size > file.size() - piece.offset;
-        };
-        if (std::ranges::any_of(pieces, isOutside))
-            return; // That tensor says so itself.
-        std::ranges::sort(pieces, {}, [](const Piece& piece) { return std::pair(piece.offset, piece.size); });
-        pieces.push_back({.offset = file.size()});
-        std::uint64_t end = dataStart;
-        for (const Piece& piece : pieces) {
-            if (piece.offset != end) {
-                const std::string fault =
-                    piece.offset < end ? "two tensors overlap"
-                                       : fmt::format("{} belong to no tensor", counted(piece.offset - end, "byte"));
-                m_info.problems.push_back({.file = file.path(),
-                                           .offset = std::min(piece.offset, end),
-                                           .message = fault + ", so the safetensors library rejects the file"});
-                return;
-            }
-            end += piece.size;
-        }
-    }
-
-    absl::flat_hash_set<std::string> m_names;
+    auto operator<=>(const Claim&) const = default;
 };
+
+Claim addEntry(const std::string& name, const SortedJson& entry, const StoredBytesPtr& bytes, std::uint64_t dataStart,
+               AssembledTensors& tensors)
+{
+    const auto type = entry.at("dtype").get<std::string>();
+    const auto* known = std::ranges::find(safetensorsTypes, type, [](const auto& pair) { return pair.second; });
+    TensorInfo tensor{.name = name, .dtype = known == safetensorsTypes.end() ? DType::Untyped : known->first};
+    for (const SortedJson& size : entry.at("shape"))
+        tensor.shape.push_back(wholeNumber(size));
+    const auto begin = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(0)));
+    const auto end = static_cast<std::uint64_t>(wholeNumber(entry.at("data_offsets").at(1)));
+    const Claim claim{dataStart + begin, end - begin};
+    const Path& file = bytes->file().path();
+    if (tensors.has(name)) {
+        tensors.draft().warnings.push_back(
+            fmt::format("\"{}\" is in {} too, and is read from the earlier shard.", name, file.filename().string()));
+        return claim;
+    }
+
+    const bool isPacked = tensor.dtype == DType::Float4E2M1Fn;
+    const std::uint64_t items = checkedItemCount(tensor.shape).value_or(0);
+    const std::uint64_t needed = isPacked ? (items + 1) / 2 : items * widthOf(tensor.dtype);
+    const bool isUnknown = tensor.dtype == DType::Untyped;
+    if (isPacked || isUnknown)
+        tensor.bytes = claim.size;
+    if (begin > end || claim.offset < begin)
+        tensors.addDefective(tensor, "its offsets are impossible", file);
+    else if (isUnknown && !bytes->shortfall(claim.offset, claim.size).empty())
+        tensors.addDefective(tensor, bytes->shortfall(claim.offset, claim.size), file);
+    else if (isUnknown)
+        tensors.addUnsupported(tensor, fmt::format("its dtype {} is not one that Tensorscope reads.", type));
+    else if (claim.size != needed)
+        tensors.addDefective(tensor,
+                             fmt::format("its size of {} contradicts {} {}", counted(claim.size, "byte"),
+                                         dtypeName(tensor.dtype), printable(shapeText(tensor.shape), 200)),
+                             file);
+    else
+        tensors.add(tensor, flatValues(tensor.dtype, tensor.shape,
+                                       {.bytes = bytes, .offset = claim.offset, .hasPackedNibbles = isPacked}));
+    return claim;
+}
+
+/// The format has no checksums, but its library insists that the tensors fill the file exactly.
+std::optional<Problem> findGapOrOverlap(const File& file, std::uint64_t dataStart, std::vector<Claim> claims)
+{
+    const auto isOutside = [&](const Claim& claim) {
+        return claim.offset < dataStart || claim.offset > file.size() || claim.size > file.size() - claim.offset;
+    };
+    if (std::ranges::any_of(claims, isOutside))
+        return std::nullopt; // That tensor says so itself.
+    std::ranges::sort(claims);
+    claims.push_back({.offset = file.size()});
+    std::uint64_t end = dataStart;
+    for (const Claim& claim : claims) {
+        if (claim.offset != end) {
+            const std::string fault = claim.offset < end
+                                          ? "two tensors overlap"
+                                          : fmt::format("{} belong to no tensor", counted(claim.offset - end, "byte"));
+            return Problem{.file = file.path(),
+                           .offset = std::min(claim.offset, end),
+                           .message = fault + ", so the safetensors library rejects the file"};
+        }
+        end += claim.size;
+    }
+    return std::nullopt;
+}
+
+void addSafetensorsFile(const File& file, AssembledTensors& tensors, const Progress& progress)
+try {
+    if (!startsAsSafetensors(file)) {
+        refuseForeignFile(file, progress);
+        throw Error(about(file.path()), "does not start as a safetensors file does. Download it again.");
+    }
+    const auto size = load<std::uint64_t>(file.head().data());
+    const SortedJson header = parseJson<SortedJson>(file.read(8, size, progress).view());
+    TensorSetInfo& info = tensors.draft();
+    info.files.push_back(file);
+    const auto bytes = std::make_shared<const StoredBytes>(file);
+    std::vector<Claim> claims;
+    for (const auto& [name, entry] : header.items()) {
+        if (name != "__metadata__")
+            claims.push_back(addEntry(name, entry, bytes, size + 8, tensors));
+        else if (!entry.is_null()) // As MLX writes it.
+            info.metadata.update(Json(entry.get<std::map<std::string, std::string>>()));
+    }
+    if (const std::optional<Problem> problem = findGapOrOverlap(file, size + 8, std::move(claims)))
+        info.problems.push_back(*problem);
+} catch (const SortedJson::exception& error) {
+    throw Error(about(file.path()), "its header is cut short or malformed ({}). Download it again.", reasonOf(error));
+}
 
 TensorSetPtr openShardedSet(const Path& index, Survey& survey)
 {
-    WeightMap shards;
-    Json metadata = Json::object();
-    try {
-        const SortedJson json = parseJson<SortedJson>(readText(survey.open(index), survey.progress()));
-        for (const auto& [name, file] : json.at("weight_map").items())
-            shards[folderOf(index) / Path(file.get<std::string>()).filename()].push_back(name);
-        if (json.contains("metadata") && json["metadata"].contains("total_size"))
-            metadata["total_size"] = Json(json["metadata"]["total_size"]);
-    } catch (const SortedJson::exception& error) {
-        throw Error(about(index), "is not the index of a sharded set ({}).", reasonOf(error));
-    }
-    return std::make_shared<Safetensors>(index, shards, metadata, survey);
+    const auto tensors = std::make_shared<AssembledTensors>("safetensors", index);
+    const WeightMap map = WeightMap::read(index, survey);
+    addShards(map, *tensors, survey,
+              [&](const File& shard) { addSafetensorsFile(shard, *tensors, survey.progress()); });
+    addUnheldNames(map, *tensors);
+    return tensors;
 }
 
 TensorSetPtr openSafetensorsFile(const Path& path, Survey& survey)
 {
-    return std::make_shared<Safetensors>(path, survey);
+    const auto tensors = std::make_shared<AssembledTensors>("safetensors", path);
+    addSafetensorsFile(survey.open(path), *tensors, survey.progress());
+    return tensors;
 }
 
 } // namespace
@@ -237,6 +191,8 @@ std::vector<Source> safetensorsAmong(const Path& /*folder*/, std::vector<Path>& 
             found.push_back(simpleSource(Source::Kind::Tensors, file, openSafetensorsFile));
         return file.extension() == ".safetensors";
     });
+    for (Source& source : found)
+        source.mayBeSave = true;
     return found;
 }
 

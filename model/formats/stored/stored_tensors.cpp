@@ -70,24 +70,45 @@ void StoredTensorSet::add(TensorInfo tensor, Storage storage)
     if (storage.defect.empty() && !storage.lostTo)
         storage.defect = findDefect(tensor, storage);
     for (const Piece& piece : storage.pieces)
-        tensor.bytes += piece.size;
-    if (isNumeric(tensor.dtype) && !storage.hasPackedNibbles)
+        tensor.bytes += isNumeric(tensor.dtype) ? 0 : piece.size;
+    if (isNumeric(tensor.dtype) && tensor.bytes == 0)
         tensor.bytes = tensor.items() * widthOf(tensor.dtype);
     if (!tensor.unsupported.empty())
-        m_info.warnings.push_back(
-            fmt::format("The values of \"{}\" are not shown: {}", tensor.name, tensor.unsupported));
+        warnOfUnsupported(tensor);
     m_info.tensors.push_back(std::move(tensor));
     m_storage.push_back(std::move(storage));
     m_isIntact.push_back(false);
 }
 
+void StoredTensorSet::warnOfUnsupported(const TensorInfo& tensor)
+{
+    const auto [entry, isNew] =
+        m_unsupported.try_emplace(tensor.unsupported, Unsupported{m_info.warnings.size(), tensor.name});
+    Unsupported& kind = entry->second;
+    if (isNew)
+        m_info.warnings.emplace_back();
+    else
+        ++kind.others;
+    m_info.warnings[kind.warning] =
+        fmt::format("The values of \"{}\" are not shown: {}{}", kind.firstName, tensor.unsupported,
+                    isNew ? "" : fmt::format(" The same goes for {}.", counted(kind.others, "more tensor")));
+}
+
 std::string StoredTensorSet::findDefect(const TensorInfo& tensor, Storage& storage) const
 {
+    if (storage.values) {
+        std::string defect = storage.values->defect();
+        if (!defect.empty())
+            storage.defectiveFile = std::make_shared<Path>(storage.values->file());
+        return defect;
+    }
+    if (storage.pieces.empty() && !tensor.unsupported.empty())
+        return {};
     if (std::string defect = coverageDefect(tensor.shape, storage.pieces); !defect.empty())
         return defect;
     for (const Piece& piece : storage.pieces) {
         const std::uint64_t items = itemCount(shapeOf(piece.place));
-        const std::uint64_t needed = storage.hasPackedNibbles ? (items + 1) / 2 : items * widthOf(tensor.dtype);
+        const std::uint64_t needed = items * widthOf(tensor.dtype);
         if (!storage.encoded && isNumeric(tensor.dtype) && piece.size != needed)
             return fmt::format("its size of {} contradicts {} {}", counted(piece.size, "byte"), dtypeName(tensor.dtype),
                                shapeText(shapeOf(piece.place)));
@@ -111,10 +132,14 @@ Array StoredTensorSet::read(TensorId id, const Box& box, const Progress& progres
     const Storage& stored = m_storage[id];
     if (const std::optional<Problem> problem = evidentProblem(id))
         throw Damage("{}", problem->message);
+    if (stored.values)
+        return stored.values->read(box, progress);
     const DType dtype = tensor(id).dtype;
     const std::size_t width = widthOf(dtype);
     const Box bounds = boundsOf(box);
     Buffer items(itemCount(shapeOf(box)) * width);
+    if (stored.pieces.empty())
+        std::fill_n(items.data(), items.size(), '\0');
     const auto owners = isNumeric(dtype) ? nullptr : std::make_shared<std::vector<std::shared_ptr<const void>>>();
     for (const Piece& piece : stored.pieces) {
         if (!boxesOverlap(piece.place, bounds))
@@ -123,8 +148,6 @@ Array StoredTensorSet::read(TensorId id, const Box& box, const Progress& progres
         const auto readBytes = [&](std::uint64_t offset, std::span<char> out) {
             if (stored.encoded)
                 std::memcpy(out.data(), decoded.values.data + offset, out.size());
-            else if (stored.hasPackedNibbles)
-                readNibbles(id, piece, offset, out, progress);
             else if (isNumeric(dtype))
                 readItems(id, piece, offset, out, progress);
             else
@@ -155,14 +178,24 @@ std::optional<Problem> StoredTensorSet::verify(TensorId id, Progress& progress) 
     return problem;
 }
 
-void StoredTensorSet::readNibbles(TensorId id, const Piece& piece, std::uint64_t first, std::span<char> out,
-                                  const Progress& progress) const
+std::optional<Problem> StoredTensorSet::verifyPart(TensorId id, const Box& box, Progress& progress) const
 {
-    const std::size_t skipped = first % 2;
-    std::string packed((skipped + out.size() + 1) / 2, '\0');
-    readItems(id, piece, first / 2, packed, progress);
-    for (std::size_t i = skipped; i < skipped + out.size(); ++i)
-        out[i - skipped] = static_cast<char>(packed[i / 2] >> (i % 2 * 4) & 15);
+    if (!m_storage[id].values || evidentProblem(id) || itemCount(shapeOf(box)) == tensor(id).items())
+        return verify(id, progress);
+    return checkValues(id, box, progress);
+}
+
+std::optional<Problem> StoredTensorSet::checkValues(TensorId id, const Box& box, Progress& progress) const
+try {
+    m_storage[id].values->check(box, progress);
+    return std::nullopt;
+} catch (const Damage& damage) {
+    return Problem{.file = m_storage[id].values->file(), .tensor = tensor(id).name, .message = damage.what()};
+}
+
+std::shared_ptr<const void> StoredTensorSet::beginPass(TensorId id) const
+{
+    return m_storage[id].values ? m_storage[id].values->beginPass() : nullptr;
 }
 
 std::optional<Problem> StoredTensorSet::evidentProblem(TensorId id) const
@@ -182,6 +215,8 @@ std::optional<Problem> StoredTensorSet::check(TensorId id, Progress& progress) c
     if (std::optional<Problem> problem = evidentProblem(id))
         return problem;
     const Storage& stored = m_storage[id];
+    if (stored.values)
+        return checkValues(id, wholeBox(tensor(id).shape), progress);
     for (const Piece& piece : stored.pieces) {
         try {
             if (stored.encoded)
@@ -205,12 +240,18 @@ std::optional<std::uint32_t> StoredTensorSet::checksumOfValues(TensorId id) cons
 
 std::uint64_t StoredTensorSet::chunkBytes(TensorId id) const
 {
+    if (m_storage[id].values)
+        return m_storage[id].values->chunkBytes();
     // Rows that are not stored together take a read for each column, which only a large box repays.
     return m_storage[id].order == Order::RowMajor ? TensorSet::chunkBytes(id) : 16 * MiB;
 }
 
 Json StoredTensorSet::details(TensorId id) const
 {
+    if (m_storage[id].values && !evidentProblem(id))
+        return m_storage[id].values->details();
+    if (m_storage[id].pieces.empty())
+        return Json::object();
     Json slices = Json::array();
     for (const Piece& piece : m_storage[id].pieces) {
         Json& slice = slices.emplace_back(Json::object());

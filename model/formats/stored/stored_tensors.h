@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/tensor_set.h"
+#include "model/formats/stored/value_source.h"
 
 #include <list>
 #include <mutex>
@@ -27,16 +27,20 @@ struct Storage {
     std::shared_ptr<const Path> defectiveFile;
     /// Instead of those: the set's own problem, by its position, that this tensor is lost to.
     std::optional<std::size_t> lostTo;
-    bool hasPackedNibbles = false; ///< Two items share a byte, the first in its low half.
+    ValueSourcePtr values; ///< In place of the pieces.
 };
 
 /// Tensors that lie in files as one or more pieces: the reading and checking that all tensor formats share.
 class StoredTensorSet : public TensorSet {
 public:
     const TensorSetInfo& info() const override { return m_info; }
+    /// For whoever opens it, before anyone else has it.
+    TensorSetInfo& draft() { return m_info; }
     Array read(TensorId id, const Box& box, const Progress& progress) const override;
     std::optional<Problem> evidentProblem(TensorId id) const override;
     std::optional<Problem> verify(TensorId id, Progress& progress) const override;
+    std::optional<Problem> verifyPart(TensorId id, const Box& box, Progress& progress) const override;
+    std::shared_ptr<const void> beginPass(TensorId id) const override;
     std::optional<std::uint32_t> checksumOfValues(TensorId id) const override;
     std::uint64_t chunkBytes(TensorId id) const override;
     Json details(TensorId id) const override;
@@ -59,13 +63,21 @@ protected:
     TensorSetInfo m_info;
 
 private:
-    void readNibbles(TensorId id, const Piece& piece, std::uint64_t first, std::span<char> out,
-                     const Progress& progress) const;
+    void warnOfUnsupported(const TensorInfo& tensor);
+    std::optional<Problem> checkValues(TensorId id, const Box& box, Progress& progress) const;
     std::string findDefect(const TensorInfo& tensor, Storage& storage) const;
     Array decodeCached(TensorId id, const Piece& piece, const Progress& progress) const;
     std::optional<Problem> check(TensorId id, Progress& progress) const;
 
+    /// Tensors that are unsupported for one reason share a warning.
+    struct Unsupported {
+        std::size_t warning;
+        std::string firstName;
+        std::uint64_t others = 0;
+    };
+
     std::vector<Storage> m_storage;
+    std::map<std::string, Unsupported> m_unsupported;
     mutable std::mutex m_mutex;
     mutable std::vector<bool> m_isIntact;
     mutable std::map<TensorId, Problem> m_problems;

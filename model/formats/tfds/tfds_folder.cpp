@@ -73,7 +73,7 @@ std::map<std::string, Problem> TfdsFolder::absentSplits(Survey& survey) const
 void TfdsFolder::describe(FramedFormat& format, Survey& survey) const
 {
     RecordSetInfo& info = format.info;
-    info.format = "TFRecord (TFDS)";
+    info.format += " (TFDS)";
     info.metadata["dataset_info"] = m_info;
     info.otherInputs.push_back(m_folder / "dataset_info.json");
     if (const Path path = m_folder / "features.json"; survey.isFile(path)) {

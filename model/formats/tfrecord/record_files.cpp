@@ -1,5 +1,7 @@
 #include "model/formats/tfrecord/record_files.h"
 
+#include "model/formats/array_record/array_records.h"
+#include "model/formats/array_record/riegeli.h"
 #include "model/formats/data_service/journal.h"
 #include "model/formats/events/event_log.h"
 #include "model/formats/example/example_decoder.h"
@@ -22,9 +24,8 @@ try {
 }
 
 /// The type that most of the first records have, as a name that --as takes.
-std::string detectPayload(const std::vector<RecordFile>& files, const Progress& progress)
+std::string detectPayload(const std::vector<std::string>& payloads, const Path& firstFile)
 {
-    const std::vector<std::string> payloads = samplePayloads(files, Framing::Checked, 32, progress);
     std::size_t telling = 0;
     std::size_t examples = 0;
     std::size_t tensors = 0;
@@ -40,13 +41,34 @@ std::string detectPayload(const std::vector<RecordFile>& files, const Progress& 
         return hasSequences ? "tensorflow.SequenceExample" : "tensorflow.Example";
     if (tensors * 2 >= telling)
         return "tensorflow.TensorProto";
-    return isStoredDataset(files.front().file.path(), payloads.front()) ? "tensorflow.data.DatasetDef" : "bytes";
+    return isStoredDataset(firstFile, payloads.front()) ? "tensorflow.data.DatasetDef" : "bytes";
 }
 
-void chooseDecoder(FramedFormat& format, DecodeAs as, Survey& survey)
+/// A ruined shard among them counts as one too. Throws Error if there are TFRecord files as well.
+bool areArrayRecords(const std::vector<RecordFile>& files, const Progress& progress)
 {
+    const auto isOne = [](const RecordFile& each) { return riegeli::hasSignature(each.file); };
+    if (std::ranges::none_of(files, isOne))
+        return false;
+    for (const RecordFile& each : files) {
+        if (!isOne(each) && each.file.size() > 0 && detectCodec(each.file, progress))
+            throw Error(about(each.file.path()),
+                        "is a TFRecord file among ArrayRecord files. Open each kind by itself, with a glob.");
+    }
+    return true;
+}
+
+void chooseDecoder(FramedFormat& format, DecodeAs as, bool isArrayRecord, Survey& survey)
+{
+    constexpr std::size_t sampleSize = 32;
+    const std::vector<RecordFile>& files = format.info.files;
+    std::vector<std::string> payloads;
+    if (isArrayRecord)
+        payloads = sampleArrayRecords(files, sampleSize, survey.progress());
+    else if (as.type.empty())
+        payloads = samplePayloads(files, Framing::Checked, sampleSize, survey.progress());
     if (as.type.empty())
-        as.type = detectPayload(format.info.files, survey.progress());
+        as.type = detectPayload(payloads, files.front().file.path());
     format.info.payload = as.type.substr(as.type.rfind('.') + 1);
     if (as.type == "bytes")
         format.decoder = decoderFactory<PayloadDecoder>();
@@ -96,14 +118,17 @@ IndexedRecordsPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, 
         std::ranges::move(missingShards(files.paths, survey), std::back_inserter(format.info.problems));
     warnOfMixedShards(files.paths, format.info);
     addRecordFiles(files.paths, format.info, survey);
-    chooseDecoder(format, as, survey);
+    const bool isArrayRecord = areArrayRecords(format.info.files, survey.progress());
+    if (isArrayRecord)
+        format.info.format = "ArrayRecord";
+    chooseDecoder(format, as, isArrayRecord, survey);
     const Path folder = folderOf(files.paths.front());
     addLabelMap(folder, format.info, survey);
     if (const std::optional<TfdsFolder> tfds = TfdsFolder::read(folder, survey))
         tfds->describe(format, survey);
     if (!as.type.empty())
         format.info.describedDecodings.clear();
-    return openFramed(std::move(format));
+    return isArrayRecord ? openArrayRecords(std::move(format)) : openFramed(std::move(format));
 }
 
 } // namespace tensorscope

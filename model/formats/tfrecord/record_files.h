@@ -10,7 +10,7 @@ struct RecordFiles {
     std::vector<Problem> problems; ///< Known without opening them.
 };
 
-/// TFRecord files as one data set, decoded as their first records suggest unless `as` says otherwise.
+/// TFRecord or ArrayRecord files as one data set, decoded as their first records suggest unless `as` says otherwise.
 IndexedRecordsPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, Survey& survey);
 
 } // namespace tensorscope

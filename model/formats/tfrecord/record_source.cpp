@@ -1,6 +1,7 @@
 #include "model/formats/tfrecord/record_source.h"
 
 #include "model/data/text.h"
+#include "model/formats/array_record/riegeli.h"
 #include "model/formats/file_names.h"
 #include "model/formats/foreign_files.h"
 #include "model/formats/framing/codec_detection.h"
@@ -42,7 +43,7 @@ bool isRecordsByItself(const Path& path, Survey& survey)
     if (!file || file->size() == 0)
         return false;
     const Progress& progress = survey.progress();
-    if (detectCodec(*file, progress))
+    if (riegeli::hasSignature(*file) || detectCodec(*file, progress))
         return true;
     return !isCompanionFile(path) && !explainForeignFile(*file, progress) &&
            detectCodecPastDamage(*file, 256 * KiB, progress);
@@ -163,7 +164,7 @@ std::optional<Source> recogniseRecordFile(const Path& path, Survey& survey)
         return std::nullopt;
     const File& file = survey.open(path);
     const Progress& progress = survey.progress();
-    if (!detectCodec(file, progress)) {
+    if (!riegeli::hasSignature(file) && !detectCodec(file, progress)) {
         if (explainForeignFile(file, progress))
             return std::nullopt;
         if (!detectCodecPastDamage(file, 256 * MiB, progress) && !looksRuined(file, progress))
