@@ -33,8 +33,9 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME tensorscope)
 set(CPACK_PACKAGE_CONTACT "Tensorscope developers <tensorscope@example.org>")
 set(CPACK_PACKAGE_DESCRIPTION
-"Tensorscope opens TFRecord data sets, checkpoints, event logs and tf.data
-snapshots without TensorFlow or Python. It filters records, plots
+"Tensorscope opens TFRecord and ArrayRecord data sets, checkpoints, event logs,
+tf.data snapshots, and Keras, PyTorch, GGUF, Orbax, TFLite and ONNX models,
+without TensorFlow or Python. It filters records, plots
 distributions, finds damage and faulty values, compares two sources and
 exports a selection.
 

@@ -45,8 +45,9 @@ TextTable changeTable(const ComparedTensors& compared)
 ExitStatus printComparison(Invocation& invocation, const ComparedTensors& compared)
 {
     const TensorComparison& comparison = compared.comparison;
-    const bool differ = std::ranges::any_of(comparison.tensors,
-                                            [](const TensorChange& change) { return change.status != Change::Same; });
+    const bool differ = std::ranges::any_of(comparison.tensors, [](const TensorChange& change) {
+        return change.status != Change::Same || !change.doubt.empty();
+    });
     if (invocation.arguments.json) {
         invocation.terminal.print(comparisonJson(comparison, *compared.b));
     } else {

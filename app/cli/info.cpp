@@ -57,21 +57,6 @@ void printGraph(Terminal& terminal, const ModelGraph& graph)
     ops.print(terminal);
 }
 
-/// What is wrong with it goes into `problems`.
-std::optional<ModelGraph> readGraphOf(const DataSet& data, std::vector<Problem>& problems, const Progress& progress)
-{
-    const auto* tensors = std::get_if<TensorSetPtr>(&data);
-    if (!tensors || !(*tensors)->info().readGraph)
-        return std::nullopt;
-    try {
-        return (*tensors)->info().readGraph(progress);
-    } catch (const Error& error) {
-        problems.push_back(Problem::of(error, error.fields().subject.empty() ? (*tensors)->info().path
-                                                                             : Path(error.fields().subject)));
-        return std::nullopt;
-    }
-}
-
 } // namespace
 
 ExitStatus runInfo(Invocation& invocation)
@@ -82,7 +67,8 @@ ExitStatus runInfo(Invocation& invocation)
     std::vector<Problem> problems =
         records ? (*records)->buildIndex(invocation.progress).problems : evidentProblems(*std::get<TensorSetPtr>(data));
     Json json = describeSource(source, data);
-    const std::optional<ModelGraph> graph = readGraphOf(data, problems, invocation.progress);
+    const std::optional<ModelGraph> graph =
+        records ? std::nullopt : tryToReadGraph(std::get<TensorSetPtr>(data)->info(), problems, invocation.progress);
     if (graph)
         json.update(describeGraph(*graph));
     if (invocation.arguments.json) {

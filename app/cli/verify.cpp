@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "model/analysis/reports/check_report.h"
+#include "model/analysis/reports/source_report.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
@@ -16,6 +17,7 @@ ExitStatus runVerify(Invocation& invocation)
         const TensorSet& tensors = *std::get<TensorSetPtr>(data);
         VerifyReport verified = verifyTensors(tensors, tensors.info().allTensors(), invocation.progress);
         report = {.intact = verified.intact.size(), .problems = std::move(verified.problems)};
+        tryToReadGraph(tensors.info(), report.problems, invocation.progress);
     }
     const bool hasChecksums = std::visit([](const auto& set) { return set->info().hasChecksums; }, data);
 
@@ -28,6 +30,10 @@ ExitStatus runVerify(Invocation& invocation)
         terminal.printLine(
             fmt::format("{} intact, {}.", counted(report.intact, records ? "record" : "tensor"),
                         report.problems.empty() ? "no problems" : counted(report.problems.size(), "problem")));
+        if (const Source source = records ? Source() : invocation.view().findSource(invocation.progress);
+            source.children.size() > 1)
+            terminal.tell(fmt::format("This is {} alone. \"check --all-steps\" reads all {} saves.", source.newest,
+                                      source.children.size()));
         if (!hasChecksums)
             terminal.printLine("This format has no checksums, so only its lengths and structure were checked.");
     }

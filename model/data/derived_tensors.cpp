@@ -61,17 +61,13 @@ public:
     {
         return m_source->verifyPart(m_derivations[id].source, m_derivations[id].sourceBox(box), progress);
     }
-    /// A small part of a file is not worth reading all of it. The weights are a third of one that has Adam's state.
+    /// Slices are not worth reading all of a file for.
     std::vector<Problem> verifyFiles(Progress& progress) const override
     {
-        const auto sizeOf = [](const TensorSetInfo& set) {
-            std::uint64_t bytes = 0;
-            for (const TensorInfo& tensor : set.tensors)
-                bytes += tensor.bytes;
-            return bytes;
+        const auto isWhole = [this](const Derivation& each) {
+            return itemCount(each.shape()) == m_source->tensor(each.source).items();
         };
-        return sizeOf(m_info) >= sizeOf(m_source->info()) / 4 ? m_source->verifyFiles(progress)
-                                                              : std::vector<Problem>();
+        return std::ranges::any_of(m_derivations, isWhole) ? m_source->verifyFiles(progress) : std::vector<Problem>();
     }
     std::shared_ptr<const void> beginPass(TensorId id) const override
     {
@@ -143,6 +139,13 @@ public:
     {
         const std::optional<Problem> problem = m_a->verify(m_inA, progress);
         return problem ? problem : m_b->verify(m_inB, progress);
+    }
+
+    std::shared_ptr<const void> beginPass(TensorId /*id*/) const override
+    {
+        using Hold = std::shared_ptr<const void>;
+        const std::pair holds(m_a->beginPass(m_inA), m_b->beginPass(m_inB));
+        return holds.first || holds.second ? std::make_shared<std::pair<Hold, Hold>>(holds) : nullptr;
     }
 
 private:

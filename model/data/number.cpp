@@ -32,7 +32,7 @@ double Number::nearestDouble(absl::int128 integer)
     const absl::uint128 size(integer < 0 ? -integer : integer);
     const int dropped = static_cast<int>(std::bit_width(absl::Uint128High64(size)));
     const absl::uint128 kept = size >> dropped;
-    const std::uint64_t bits = absl::Uint128Low64(kept) | (kept << dropped == size ? 0 : 1);
+    const std::uint64_t bits = absl::Uint128Low64(kept) | ((kept << dropped) == size ? 0 : 1);
     return std::ldexp(static_cast<double>(bits), dropped) * (integer < 0 ? -1 : 1);
 }
 

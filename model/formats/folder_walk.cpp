@@ -128,14 +128,24 @@ private:
         }
         Findings below = walkBelow(folder, files, depth);
         std::ranges::copy(below.eventFiles, std::back_inserter(own.eventFiles));
-        if (own.things.empty() && !below.things.empty() && std::ranges::all_of(below.things, isSplitFolder))
-            own.things.push_back(recordSource(displayName(folder), {folder}, filesOf(below.things), m_survey));
-        else
-            std::ranges::move(below.things, std::back_inserter(own.things));
+        poolSplitFolders(folder, own.things, below.things);
+        std::ranges::move(below.things, std::back_inserter(own.things));
         gatherSeries(folder, own.things);
         if (!own.eventFiles.empty())
             giveRunsTheirLog(own.things, std::make_shared<const Source>(eventSource({folder}, own.eventFiles)));
         return own;
+    }
+
+    /// Folders such as train/ and test/ are one data set, if there is nothing else but a model here and there.
+    void poolSplitFolders(const Path& folder, std::vector<Source>& own, std::vector<Source>& below)
+    {
+        const auto isMain = [](const Source& thing) { return standingOf(thing) == Source::Standing::Main; };
+        std::vector<Source> splits;
+        std::ranges::copy_if(below, std::back_inserter(splits), isMain);
+        if (splits.empty() || std::ranges::any_of(own, isMain) || !std::ranges::all_of(splits, isSplitFolder))
+            return;
+        own.insert(own.begin(), recordSource(displayName(folder), {folder}, filesOf(splits), m_survey));
+        std::erase_if(below, isMain);
     }
 
     /// The logs of a run lie among its checkpoints, or beside their folder. With several runs there, nothing says
@@ -156,6 +166,9 @@ private:
         Findings all;
         std::vector<Unreadable> unreadable = brokenLinksToFolders(parent, otherFiles);
         for (const Path& folder : m_survey.list(parent).folders) {
+            if (folder.native().find(".orbax-checkpoint-tmp") != std::string::npos)
+                m_warnings.push_back(
+                    fmt::format("{} is a save that was not finished. It is left out.", folder.string()));
             if (depth == deepest || isUnfinishedSave(folder) || folder.filename() == "lost+found")
                 continue;
             try {

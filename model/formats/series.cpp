@@ -14,12 +14,16 @@ std::optional<std::int64_t> numberOfSave(const std::string& name)
         R"((?i)(?:^|(?:^|[^a-z])(?:(?:epoch|ep|e|ckpt|checkpoint|cp|save|snapshot)[-_=.]?|(?:model|weights|net)[-_.])))"
         R"((\d{1,18})(?:$|[^a-z0-9]))",
         RE2::Latin1);
-    static const RE2 ofShard(R"(\d-of-\d)");
+    static const RE2 beforeLoss(R"((?i)[-_.](\d{1,18})[-_](?:\d+\.\d|nan|inf))", RE2::Latin1);
+    static const RE2 ofShard(R"(\d-of-\d|(model|weights)[-_.]\d+_\d+\.[a-z])", RE2::Latin1);
     std::int64_t number = 0;
-    if (RE2::PartialMatch(name, ofShard) ||
-        !(RE2::PartialMatch(name, ofStep, &number) || RE2::PartialMatch(name, ofOther, &number)))
+    if (RE2::PartialMatch(name, ofShard))
         return std::nullopt;
-    return number;
+    for (const RE2* pattern : {&ofStep, &ofOther, &beforeLoss}) {
+        if (RE2::PartialMatch(name, *pattern, &number))
+            return number;
+    }
+    return std::nullopt;
 }
 
 /// The same for all the saves of a run, whose names may also give a loss.
@@ -46,6 +50,43 @@ std::optional<Source> asSave(const Source& thing)
     return save.number ? std::optional(save) : std::nullopt;
 }
 
+/// A folder that is named like the saves around it, and in which nothing says what the model is.
+Source saveWithoutModel(const Source& folder)
+{
+    Source save =
+        simpleSource(Source::Kind::Tensors, folder.paths.front(), [](const Path& own, Survey&) -> TensorSetPtr {
+            throw Error(
+                about(own),
+                "is named like the saves beside it, but holds no one model. Its saving may have been interrupted.");
+        });
+    save.number = numberOfSave(save.name);
+    return save;
+}
+
+/// A run is known by its folder, so there is room for one: the longest series, if that is clear. Oldest first.
+std::vector<Source> longestSeries(const std::vector<Source>& things)
+{
+    std::map<std::string, std::vector<Source>> series;
+    for (const Source& thing : things) {
+        if (std::optional<Source> save = asSave(thing))
+            series[seriesPattern(thing.name)].push_back(std::move(*save));
+    }
+    const auto sizeOf = [](const auto& entry) { return entry.second.size(); };
+    const auto longest = std::ranges::max_element(series, {}, sizeOf);
+    if (longest == series.end() || std::ranges::count(series, sizeOf(*longest), sizeOf) > 1)
+        return {};
+    std::vector<Source> saves = std::move(longest->second);
+    for (const Source& thing : things) {
+        if (thing.kind == Source::Kind::Folder && seriesPattern(thing.name) == longest->first && !asSave(thing))
+            saves.push_back(saveWithoutModel(thing));
+    }
+    std::ranges::sort(saves, naturalLess, &Source::name);
+    std::ranges::stable_sort(saves, {}, &Source::number);
+    return saves.front().number == saves.back().number ? std::vector<Source>() : saves;
+}
+
+} // namespace
+
 Source::Standing standingOf(const Source& source)
 {
     if (source.kind != Source::Kind::Folder)
@@ -56,48 +97,33 @@ Source::Standing standingOf(const Source& source)
     return highest;
 }
 
-} // namespace
-
 void gatherSeries(const Path& folder, std::vector<Source>& things)
 {
-    std::map<std::string, std::vector<Source>> series;
-    for (const Source& thing : things) {
-        if (std::optional<Source> save = asSave(thing))
-            series[seriesPattern(thing.name)].push_back(std::move(*save));
-    }
-    // A run is known by its folder, so there is room for one: the longest, if that is clear.
-    std::vector<Source>* saves = nullptr;
-    std::size_t longest = 1;
-    for (auto& [pattern, members] : series) {
-        if (members.size() >= longest)
-            saves = members.size() > longest ? &members : nullptr;
-        longest = std::max(longest, members.size());
-    }
-    if (!saves || std::ranges::count(things, Source::Kind::Run, &Source::kind) >
-                      std::ranges::count_if(things, [](const Source& thing) {
-                          return thing.kind == Source::Kind::Run && thing.isInSubfolder;
-                      }))
-        return;
-    std::ranges::sort(*saves, naturalLess, &Source::name);
-    std::ranges::stable_sort(*saves, {}, &Source::number);
-    if (saves->front().number == saves->back().number)
+    const auto isOwnRun = [](const Source& thing) { return thing.kind == Source::Kind::Run && !thing.isInSubfolder; };
+    std::vector<Source> saves = longestSeries(things);
+    if (saves.empty() || std::ranges::any_of(things, isOwnRun))
         return;
     std::erase_if(things,
-                  [saves](const Source& thing) { return std::ranges::count(*saves, thing.name, &Source::name) > 0; });
-    // A finished model of the run's own kind, such as Hugging Face leaves beside its saves, stays what the folder opens
-    // as.
-    const bool hasMain = std::ranges::any_of(things, [](const Source& thing) {
-        return thing.kind != Source::Kind::Log && !thing.isInSubfolder && thing.standing == Source::Standing::Main;
-    });
-    for (Source& other : things)
-        other.standing = other.standing == Source::Standing::OtherModel ? Source::Standing::Companion : other.standing;
-    const Source newest = saves->back();
+                  [&saves](const Source& thing) { return std::ranges::count(saves, thing.name, &Source::name) > 0; });
+
+    // The run outranks single models beside it, but for the finished one that Hugging Face leaves beside its saves.
+    const Path modelName = saves.front().paths.front().filename();
+    auto standing = saves.front().standing;
+    for (Source& other : things) {
+        if (other.kind == Source::Kind::Log || other.isInSubfolder)
+            continue;
+        if (other.standing == Source::Standing::Main || other.name == modelName)
+            standing = Source::Standing::Companion;
+        else
+            other.standing = Source::Standing::Companion;
+    }
+    const Source newest = saves.back();
     things.insert(things.begin(), {.kind = Source::Kind::Run,
                                    .name = displayName(folder),
                                    .paths = {folder},
                                    .opener = newest.opener,
-                                   .standing = hasMain ? Source::Standing::OtherModel : newest.standing,
-                                   .children = std::move(*saves),
+                                   .standing = standing,
+                                   .children = std::move(saves),
                                    .newest = newest.name});
 }
 
@@ -108,16 +134,20 @@ const Source* evidentChoice(const Source& folder)
     const Source::Standing highest = standingOf(folder);
     std::vector<const Source*> own;
     std::vector<const Source*> below;
-    bool hasLog = false;
+    const Source* log = nullptr;
     for (const Source& child : folder.children) {
         if (child.kind == Source::Kind::Log)
-            hasLog = true;
+            log = &child;
         else if (standingOf(child) == highest)
             (child.isInSubfolder ? below : own).push_back(&child);
     }
+    const std::vector<const Source*>& nearest = own.empty() ? below : own;
+    const bool isRun = nearest.size() == 1 && nearest.front()->kind == Source::Kind::Run;
+    if (log && highest != Source::Standing::Main)
+        return isRun ? nearest.front() : log;
     if (own.empty())
-        return below.size() == 1 && (!hasLog || highest != Source::Standing::Main) ? below.front() : nullptr;
-    return own.size() == 1 && (own.front()->kind == Source::Kind::Run || below.empty()) ? own.front() : nullptr;
+        return below.size() == 1 && !log ? below.front() : nullptr;
+    return own.size() == 1 && (isRun || below.empty()) ? own.front() : nullptr;
 }
 
 } // namespace tensorscope

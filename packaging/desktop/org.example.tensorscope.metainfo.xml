@@ -9,7 +9,8 @@
   <description>
     <p>
       Tensorscope opens the files that TensorFlow writes, without TensorFlow or Python: TFRecord data sets,
-      checkpoints, event logs and tf.data snapshots.
+      checkpoints, event logs and tf.data snapshots. It also opens ArrayRecord data sets, and Keras, PyTorch,
+      safetensors, GGUF, Orbax, TFLite and ONNX models.
     </p>
     <ul>
       <li>Browse and filter records, pictures and tensors</li>

@@ -39,4 +39,33 @@
     <sub-class-of type="application/json"/>
     <glob pattern="*.tsview"/>
   </mime-type>
+  <mime-type type="application/x-keras">
+    <comment>Keras model</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.keras"/>
+  </mime-type>
+  <mime-type type="application/x-pytorch">
+    <comment>PyTorch checkpoint</comment>
+    <glob pattern="*.pt"/>
+    <glob pattern="*.pth"/>
+    <glob pattern="*.ckpt"/>
+  </mime-type>
+  <mime-type type="application/x-gguf">
+    <comment>GGUF model</comment>
+    <glob pattern="*.gguf"/>
+  </mime-type>
+  <mime-type type="application/x-tflite">
+    <comment>TensorFlow Lite model</comment>
+    <glob pattern="*.tflite"/>
+  </mime-type>
+  <mime-type type="application/x-onnx">
+    <comment>ONNX model</comment>
+    <glob pattern="*.onnx"/>
+  </mime-type>
+  <mime-type type="application/x-array-record">
+    <comment>ArrayRecord records</comment>
+    <glob pattern="*.array_record"/>
+    <glob pattern="*.array_record-?????-of-?????"/>
+    <glob pattern="*.arrayrecord"/>
+  </mime-type>
 </mime-info>

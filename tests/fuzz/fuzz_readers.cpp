@@ -48,7 +48,7 @@ void useRecords(const IndexedRecordsPtr& records)
     records->buildIndex(progress);
     test::linesOf(*records);
     statisticsJson(summariseRecords(*records, {}, progress));
-    checkRecords(records, {.hints = records->info().hints}, progress);
+    checkRecords(records, {}, progress);
     recordsForClipboard(*records, progress);
 }
 

@@ -28,7 +28,7 @@ bool isAdditiveMask(const TensorInfo& tensor, const NumberFigures& numbers)
 /// The best loss so far, and a quantiser's range, are infinite until something has been seen.
 bool startsAsInfinity(const TensorInfo& tensor)
 {
-    static const RE2 name(R"((?i)(^|[/._])(best|(min|max)_val)([/._]|$))", RE2::Latin1);
+    static const RE2 name(R"((?i)(^|[/._])(best|kth_value|(min|max)_val)([/._]|$))", RE2::Latin1);
     return tensor.items() == 1 && RE2::PartialMatch(tensor.label(), name);
 }
 

@@ -23,6 +23,8 @@ Json changeJson(const TensorChange& change, const TensorSet& b)
         for (const std::size_t axis : change.twin->axes)
             json["axes_of_b"].push_back(axis == Derivation::newAxis ? Json() : Json(axis));
     }
+    if (!change.doubt.empty())
+        json["doubt"] = change.doubt;
     if (change.likelyRename)
         json["likely_rename"] = nameText(b.tensor(*change.likelyRename).name);
     return json;

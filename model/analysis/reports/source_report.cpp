@@ -148,4 +148,14 @@ std::string compressionOf(const RecordSetInfo& info)
     return codecs.size() > 1 ? "mixed" : std::string(codecName(codecs.empty() ? Codec::None : *codecs.begin()));
 }
 
+std::optional<ModelGraph> tryToReadGraph(const TensorSetInfo& tensors, std::vector<Problem>& problems,
+                                         const Progress& progress)
+try {
+    return tensors.readGraph ? std::optional(tensors.readGraph(progress)) : std::nullopt;
+} catch (const Error& error) {
+    problems.push_back(
+        Problem::of(error, error.fields().subject.empty() ? tensors.path : Path(error.fields().subject)));
+    return std::nullopt;
+}
+
 } // namespace tensorscope

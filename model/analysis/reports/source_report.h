@@ -21,4 +21,8 @@ std::string compressionOf(const RecordSetInfo& info);
 
 Json describeGraph(const ModelGraph& graph);
 
+/// Nothing if there is no graph, or if it cannot be read. That adds to `problems`.
+std::optional<ModelGraph> tryToReadGraph(const TensorSetInfo& tensors, std::vector<Problem>& problems,
+                                         const Progress& progress);
+
 } // namespace tensorscope

@@ -9,7 +9,7 @@ namespace tensorscope {
 namespace {
 
 template <typename T>
-using Run = std::span<const Bucket<T>>;
+using BucketRun = std::span<const Bucket<T>>;
 
 /// Halved, so that it cannot overflow.
 template <typename T>
@@ -20,13 +20,13 @@ double halfDistance(T low, T high)
 }
 
 template <typename T>
-double halfWidth(Run<T> run)
+double halfWidth(BucketRun<T> run)
 {
     return halfDistance(run.front().low, run.back().low);
 }
 
 template <typename T>
-Run<T> withoutTails(Run<T> run, std::uint64_t total, double share)
+BucketRun<T> withoutTails(BucketRun<T> run, std::uint64_t total, double share)
 {
     const auto tail = static_cast<std::uint64_t>(share * static_cast<double>(total - 1) + 0.5);
     for (std::uint64_t left = tail; run.size() > 1 && run.front().count <= left; run = run.subspan(1))
@@ -38,14 +38,14 @@ Run<T> withoutTails(Run<T> run, std::uint64_t total, double share)
 
 /// A sentinel such as -999 is one value far from the rest, and may be any share of them.
 template <typename T>
-Run<T> withoutSentinels(Run<T> run)
+BucketRun<T> withoutSentinels(BucketRun<T> run)
 {
     constexpr std::size_t mostOnASide = 2;
     constexpr double farness = 5;
-    Run<T> best = run;
+    BucketRun<T> best = run;
     for (std::size_t below = 0; below <= mostOnASide; ++below) {
         for (std::size_t above = 0; above <= mostOnASide && below + above + 2 <= run.size(); ++above) {
-            const Run<T> inner = run.subspan(below, run.size() - below - above);
+            const BucketRun<T> inner = run.subspan(below, run.size() - below - above);
             const double reach = farness * halfWidth(inner);
             const bool isApartBelow = below == 0 || halfDistance(run[below - 1].high, inner.front().low) > reach;
             const bool isApartAbove =
@@ -65,8 +65,8 @@ template <typename T>
 std::optional<std::pair<T, T>> bulkRange(const Buckets<T>& buckets, std::uint64_t total)
 {
     const double tail = std::clamp(1.0 / static_cast<double>(total), 0.005, 0.05);
-    Run<T> core = withoutSentinels(withoutTails<T>(buckets, total, tail));
-    const Run<T> middle = withoutTails(core, total, 0.05);
+    BucketRun<T> core = withoutSentinels(withoutTails<T>(buckets, total, tail));
+    const BucketRun<T> middle = withoutTails(core, total, 0.05);
     if (middle.size() > 1 && halfWidth(core) > 50 * halfWidth(middle))
         core = middle;
     if (core.size() == 1 || halfDistance(buckets.front().low, buckets.back().high) < 6 * halfWidth(core))

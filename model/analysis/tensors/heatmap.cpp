@@ -2,8 +2,7 @@
 
 #include "model/analysis/throttle.h"
 
-#include <tbb/parallel_for.h>
-
+#include "model/data/in_turn.h"
 #include <cmath>
 #include <mutex>
 
@@ -114,7 +113,8 @@ Heatmap computeHeatmap(const TensorSet& tensors, TensorId id, const Box& box, st
     progress.begin(chunking.count());
     std::mutex mutex;
     Throttle throttle;
-    tbb::parallel_for(std::uint64_t{0}, chunking.count(), [&](std::uint64_t index) {
+    const std::shared_ptr<const void> hold = tensors.beginPass(id);
+    forEachInTurn(chunking.count(), [&](std::uint64_t index) {
         progress.advance(1);
         const Box chunk = chunking.box(index);
         const Patch patch = reduceChunk(

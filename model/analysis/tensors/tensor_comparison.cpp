@@ -6,11 +6,12 @@
 #include "model/data/text.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <tbb/parallel_for.h>
 
 #include "model/analysis/tensors/twins.h"
+#include "model/data/in_turn.h"
 #include <cmath>
 #include <mutex>
+#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
@@ -113,6 +114,39 @@ void pairByValues(const TensorSet& a, const TensorSet& b, std::vector<TensorChan
     std::ranges::move(freed, std::back_inserter(pairs));
 }
 
+/// What the end of a name says that a weight is for, in any framework's words. Negative if it does not say.
+int purposeOf(const std::string& name)
+{
+    static const std::array<RE2, 4> purposes = {RE2("[/.](moving_|running_)?mean$"),
+                                                RE2("[/.](moving_|running_)?var(iance)?$"), RE2("[/.](bias|beta)$"),
+                                                RE2("[/.](weight|kernel|gamma|scale)$")};
+    const auto found =
+        std::ranges::find_if(purposes, [&name](const RE2& purpose) { return RE2::PartialMatch(name, purpose); });
+    return found == purposes.end() ? -1 : static_cast<int>(found - purposes.begin());
+}
+
+/// Pairing by values would hide the two commonest slips in porting a model.
+void doubtMisplacedTwins(const TensorSet& a, const TensorSet& b, std::vector<TensorChange>& pairs)
+{
+    const auto isKernel = [&a](const TensorChange& pair) {
+        return pair.twin && pair.label.ends_with("kernel") && a.tensor(pair.inA.value_or(0)).shape.size() == 2;
+    };
+    const auto isTurned = [&](const TensorChange& pair) {
+        return isKernel(pair) && !std::ranges::is_sorted(pair.twin->axes);
+    };
+    const bool areOthersTurned = std::ranges::any_of(pairs, isTurned);
+    for (TensorChange& pair : pairs) {
+        if (!pair.twin)
+            continue;
+        const int ofA = purposeOf(pair.label);
+        const int ofB = purposeOf(b.tensor(pair.twin->source).label());
+        if (ofA >= 0 && ofB >= 0 && ofA != ofB)
+            pair.doubt = "whose name says that it is something else";
+        else if (areOthersTurned && isKernel(pair) && !isTurned(pair))
+            pair.doubt = "not transposed as the other kernels are";
+    }
+}
+
 void comparePair(const TensorSet& a, const TensorSet& b, TensorChange& pair, Progress& progress,
                  std::vector<Problem>& problems)
 {
@@ -146,6 +180,8 @@ std::string TensorChange::note(const TensorSet& a, const TensorSet& b) const
         remarks.emplace_back("transposed");
     if (twin && ofA.label() != ofB.label())
         remarks.push_back("as " + ofB.label());
+    if (!doubt.empty())
+        remarks.push_back(doubt);
     return fmt::format("{}", fmt::join(remarks, ", "));
 }
 
@@ -154,12 +190,16 @@ std::string TensorComparison::verdict() const
     const auto same = static_cast<std::size_t>(std::ranges::count(tensors, Change::Same, &TensorChange::status));
     const auto twins =
         std::ranges::count_if(tensors, [](const TensorChange& change) { return change.twin.has_value(); });
-    return fmt::format("{} of {} the same, bit for bit.{}", grouped(same),
-                       counted(tensors.size(), "tensor") + (same == 1 ? " is" : " are"),
-                       twins == 0
-                           ? ""
-                           : fmt::format(" {} paired by {} values.", grouped(twins) + (twins == 1 ? " was" : " were"),
-                                         twins == 1 ? "its" : "their"));
+    const auto doubts =
+        std::ranges::count_if(tensors, [](const TensorChange& change) { return !change.doubt.empty(); });
+    std::string text = fmt::format("{} of {} the same, bit for bit.", grouped(same),
+                                   counted(tensors.size(), "tensor") + (same == 1 ? " is" : " are"));
+    if (twins > 0)
+        text +=
+            fmt::format(" {} {} values.", grouped(twins), twins == 1 ? "was paired by its" : "were paired by their");
+    if (doubts > 0)
+        text += fmt::format(" {} of those may be misplaced.", grouped(doubts));
+    return text;
 }
 
 std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
@@ -195,7 +235,7 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
     const bool areReadable = passA.chunkCount() == passB.chunkCount();
     DistanceSums sums;
     std::mutex mutex;
-    tbb::parallel_for(std::uint64_t{0}, areReadable ? passA.chunkCount() : 0, [&](std::uint64_t chunk) {
+    forEachInTurn(areReadable ? passA.chunkCount() : 0, [&](std::uint64_t chunk) {
         DistanceSums part;
         part.add(passA.read(chunk).values, passB.read(chunk).values);
         const std::scoped_lock lock(mutex);
@@ -220,8 +260,13 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
 TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress)
 {
     std::vector<TensorChange> pairs = pairUp(a.info(), b.info());
-    if (a.info().format != b.info().format)
+    const auto isPairOfWeights = [&a](const TensorChange& pair) {
+        return pair.inA && pair.inB && a.tensor(*pair.inA).role == Role::Weight;
+    };
+    if (a.info().format != b.info().format || std::ranges::none_of(pairs, isPairOfWeights)) {
         pairByValues(a, b, pairs, progress);
+        doubtMisplacedTwins(a, b, pairs);
+    }
     std::vector<std::vector<Problem>> problems(pairs.size());
     std::vector<std::size_t> positions;
     std::vector<TensorId> paired;

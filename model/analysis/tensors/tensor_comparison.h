@@ -26,6 +26,7 @@ struct TensorChange {
     bool likelyTransposed = false;
     /// Set where the two were paired by their values: B's, with its axes as A has them.
     std::optional<Derivation> twin;
+    std::string doubt; ///< Why a twin may be in the wrong place, whatever its values.
 
     /// The two shapes or dtypes where they differ, and the twin or the likely rename.
     std::string note(const TensorSet& a, const TensorSet& b) const;
@@ -43,7 +44,7 @@ std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, cons
                                           Progress& progress, std::vector<Problem>& problems);
 
 /// Tensors pair up by their readable names, then by their places in the model, then by their keys. Across formats,
-/// those that are left pair up by their values.
+/// or where no weight has paired so, those that are left pair up by their values.
 TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress& progress);
 
 } // namespace tensorscope

@@ -33,6 +33,7 @@ std::optional<std::uint64_t> findItem(const TensorSet& tensors, TensorId id, Sou
 {
     const TensorInfo& tensor = tensors.tensor(id);
     const Chunking chunking(tensor.shape, tensors.chunkBytes(id) / widthOf(tensor.dtype));
+    const std::shared_ptr<const void> hold = tensors.beginPass(id);
     progress.begin(chunking.count());
     for (std::uint64_t chunk = 0; chunk < chunking.count(); ++chunk) {
         progress.advance(1);

@@ -4,8 +4,8 @@
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
+#include "model/data/in_turn.h"
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 namespace tensorscope {
 
@@ -22,7 +22,7 @@ std::optional<Problem> gatherChunks(const TensorSet& tensors, TensorId id, Gathe
         return pass.finish();
     }
     tbb::enumerable_thread_specific<Gatherer> parts(create);
-    tbb::parallel_for(std::uint64_t{0}, pass.chunkCount(), [&](std::uint64_t chunk) {
+    forEachInTurn(pass.chunkCount(), [&](std::uint64_t chunk) {
         const Array array = pass.read(chunk);
         parts.local().add(array.values);
     });

@@ -1,12 +1,12 @@
 #include "model/formats/array_record/array_records.h"
 
+#include "model/data/in_turn.h"
 #include "model/data/ordered_work.h"
 #include "model/formats/array_record/chunk_list.h"
 #include "model/formats/array_record/riegeli.h"
 #include "model/formats/framing/chunk_decoding.h"
 #include <deque>
 #include <mutex>
-#include <tbb/parallel_for.h>
 
 namespace tensorscope {
 namespace {
@@ -134,9 +134,8 @@ public:
     ScanReport buildIndex(Progress& progress) const override
     {
         progress.begin(m_files.size());
-        std::atomic<std::size_t> next = 0; // The first ones first, so that rows appear.
-        tbb::parallel_for(std::size_t{0}, m_files.size(), [&](std::size_t) {
-            m_files[next++].index(progress);
+        forEachInTurn(m_files.size(), [&](std::size_t file) { // The first ones first, so that rows appear.
+            m_files[file].index(progress);
             progress.advance(1);
         });
         ScanReport report{.intact = indexState().records};

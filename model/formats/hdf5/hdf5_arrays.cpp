@@ -200,7 +200,8 @@ void addDataset(Dataset dataset, const StoredBytesPtr& bytes, AssembledTensors& 
 /// From version 2 of the superblock on. A version that is not known is then no damage.
 bool hasCheckedMetadata(const StoredBytes& bytes, const Progress& progress)
 {
-    return bytes.read(0, 9, progress).view().back() >= 2;
+    const Buffer start = bytes.read(0, 9, progress);
+    return start.view().starts_with("\x89HDF") && start.view().back() >= 2;
 }
 
 /// By the end that the superblock states. Its layout is in section II.A of the specification.

@@ -29,10 +29,16 @@ Buffer readPadded(const StoredBytes& bytes, std::uint64_t offset, std::uint64_t 
 bool startsAsHdf5(const File& file, const Progress& progress)
 {
     constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
-    // MATLAB puts a block of its own first.
-    const bool hasUserBlock = file.head().starts_with("MATLAB 7.3");
-    return hasUserBlock ? file.read(512, signature.size(), progress).view() == signature
-                        : file.head().starts_with(signature);
+    if (file.head().starts_with(signature))
+        return true;
+    // A block of the writer's own may come first. Only where something suggests so is that worth more reads.
+    const Path suffix = file.path().extension();
+    const bool mayHaveUserBlock = file.head().starts_with("MATLAB 7.3") || suffix == ".h5" || suffix == ".hdf5";
+    for (std::uint64_t offset = 512; mayHaveUserBlock && offset < file.size(); offset *= 2) {
+        if (file.read(offset, signature.size(), progress).view() == signature)
+            return true;
+    }
+    return false;
 }
 
 bool runHdf5Job(const StoredBytes& bytes, const SortedJson& request, const std::function<void(SortedJson&)>& take,

@@ -6,6 +6,7 @@
 
 namespace tensorscope {
 
+/// Also after a user block.
 bool startsAsHdf5(const File& file, const Progress& progress);
 
 /// Has libhdf5 do a job of modules/hdf5/hdf5_protocol.h on these bytes, and hands over each message. False if it did

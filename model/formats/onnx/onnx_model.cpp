@@ -7,6 +7,7 @@
 #include "model/formats/stored/grid_values.h"
 #include "model/formats/stored/scaled_values.h"
 #include "model/io/byte_cursor.h"
+#include <re2/re2.h>
 #include <set>
 
 namespace tensorscope {
@@ -15,30 +16,17 @@ namespace {
 using OnnxNodes = google::protobuf::RepeatedPtrField<onnx::Node>;
 
 /// In branches and loops too.
-void forEachOnnxNode(const OnnxNodes& nodes, const std::function<void(const onnx::Node&)>& visitNode,
-                     const std::function<void(const onnx::Graph&)>& visitGraph)
+void countOps(const OnnxNodes& nodes, ModelGraph& model)
 {
-    const auto enter = [&](const onnx::Graph& inner) {
-        visitGraph(inner);
-        forEachOnnxNode(inner.node(), visitNode, visitGraph);
-    };
     for (const onnx::Node& node : nodes) {
-        visitNode(node);
+        const bool isStandard = node.domain().empty() || node.domain() == "ai.onnx";
+        ++model.ops[isStandard ? node.op_type() : node.domain() + "." + node.op_type()];
         for (const onnx::Attribute& attribute : node.attribute()) {
-            if (attribute.has_g())
-                enter(attribute.g());
-            std::ranges::for_each(attribute.graphs(), enter);
+            countOps(attribute.g().node(), model);
+            for (const onnx::Graph& inner : attribute.graphs())
+                countOps(inner.node(), model);
         }
     }
-}
-
-void forEachPartOf(const onnx::Model& model, const std::function<void(const onnx::Node&)>& visitNode,
-                   const std::function<void(const onnx::Graph&)>& visitGraph)
-{
-    visitGraph(model.graph());
-    forEachOnnxNode(model.graph().node(), visitNode, visitGraph);
-    for (const auto& function : model.functions())
-        forEachOnnxNode(function.node(), visitNode, visitGraph);
 }
 
 template <typename T>
@@ -80,11 +68,9 @@ public:
 
     void addAll(const onnx::Model& model)
     {
-        forEachPartOf(
-            model, [this](const onnx::Node& node) { addIfConstant(node); },
-            [this](const onnx::Graph& inner) { addInitializers(inner); });
-        forEachPartOf(model, [this](const onnx::Node& node) { addIfDequantising(node); }, [](const onnx::Graph&) {});
-        addQuantisedByName();
+        addScope(&model.graph(), model.graph().node());
+        for (const auto& function : model.functions())
+            addScope(nullptr, function.node());
     }
 
 private:
@@ -92,6 +78,42 @@ private:
         TensorId id;
         ValueSourcePtr values;
     };
+
+    /// A graph sees the names of those around it, and its siblings may use its own again.
+    void addScope(const onnx::Graph* own, const OnnxNodes& nodes)
+    {
+        m_scopes.emplace_back();
+        if (own)
+            addInitializers(*own);
+        for (const onnx::Node& node : nodes)
+            addIfConstant(node);
+        for (const onnx::Node& node : nodes) {
+            addIfDequantising(node);
+            addWeightOfIntegerOp(node);
+            for (const onnx::Attribute& attribute : node.attribute()) {
+                if (attribute.has_g())
+                    addScope(&attribute.g(), attribute.g().node());
+                for (const onnx::Graph& inner : attribute.graphs())
+                    addScope(&inner, inner.node());
+            }
+        }
+        m_scopes.pop_back();
+    }
+
+    const Added* find(const std::string& name) const
+    {
+        for (auto scope = m_scopes.rbegin(); scope != m_scopes.rend(); ++scope) {
+            if (const auto found = scope->find(name); found != scope->end())
+                return &found->second;
+        }
+        return nullptr;
+    }
+
+    static std::int64_t integerAttribute(const onnx::Node& node, std::string_view name, std::int64_t otherwise)
+    {
+        const auto found = std::ranges::find(node.attribute(), name, &onnx::Attribute::name);
+        return found == node.attribute().end() ? otherwise : found->i();
+    }
 
     void addInitializers(const onnx::Graph& inner)
     {
@@ -141,35 +163,33 @@ private:
     void add(TensorInfo tensor, const ValueSourcePtr& values)
     {
         tensor.role = isFloat(values->dtype) || values->shape.size() > 1 ? Role::Weight : Role::Bookkeeping;
-        m_added.emplace(tensor.name, Added{m_tensors.add(tensor, values), values});
+        m_scopes.back().emplace(tensor.name, Added{m_tensors.add(tensor, values), values});
     }
 
     void addIfDequantising(const onnx::Node& node)
     {
         if (node.op_type() != "DequantizeLinear" || node.input_size() < 2 || node.output().empty())
             return;
-        Scaling scaling{.axis = 1};
-        for (const onnx::Attribute& attribute : node.attribute()) {
-            if (attribute.name() == "axis")
-                scaling.axis = attribute.i();
-            if (attribute.name() == "block_size")
-                scaling.blockSize = attribute.i();
-        }
-        addDequantised(node.output(0), {node.input(0), node.input(1), node.input_size() > 2 ? node.input(2) : ""},
-                       scaling);
+        addDequantised(
+            node.output(0), {node.input(0), node.input(1), node.input_size() > 2 ? node.input(2) : ""},
+            {.axis = integerAttribute(node, "axis", 1), .blockSize = integerAttribute(node, "block_size", 0)});
     }
 
-    /// ONNX Runtime's integer ops take the scales elsewhere, and only the names tell which go together.
-    void addQuantisedByName()
+    /// Some of these ops take the scales elsewhere. ONNX Runtime's names tell which go with the weight, and the op
+    /// which of its axes is that of the outputs.
+    void addWeightOfIntegerOp(const onnx::Node& node)
     {
-        for (const auto& [name, added] : m_added) {
-            const std::string stem = stemOf(name);
-            const bool isMatrix = added.values->shape.size() == 2;
-            const auto scales = m_added.find(stem + "_scale");
-            if (stem == name || scales == m_added.end() || !m_added.contains(stem + "_zero_point"))
+        static const RE2 ofConvolution("ConvInteger|QLinearConv");
+        static const RE2 ofProduct("MatMulInteger(ToFloat)?|QLinearMatMul|DynamicQuantizeMatMul|QGemm");
+        const bool isConvolution = RE2::FullMatch(node.op_type(), ofConvolution);
+        const bool isAxisKnown = isConvolution || RE2::FullMatch(node.op_type(), ofProduct);
+        for (const std::string& input : node.input()) {
+            const std::string stem = stemOf(input);
+            const Added* scales = stem == input ? nullptr : find(stem + "_scale");
+            if (!scales || !(isAxisKnown || checkedItemCount(scales->values->shape) == 1))
                 continue;
-            const bool areByColumn = isMatrix && scales->second.values->shape == Shape{added.values->shape.back()};
-            addDequantised(stem, {name, stem + "_scale", stem + "_zero_point"}, {.axis = areByColumn ? 1 : 0});
+            const bool areOutputsFirst = isConvolution || integerAttribute(node, "transB", 0) != 0;
+            addDequantised(stem, {input, stem + "_scale", stem + "_zero_point"}, {.axis = areOutputsFirst ? 0 : -1});
         }
     }
 
@@ -183,26 +203,25 @@ private:
     /// points.
     void addDequantised(const std::string& output, const std::array<std::string, 3>& inputs, Scaling scaling)
     {
-        const auto isKnown = [this](const std::string& name) { return m_added.contains(name); };
-        if (!isKnown(inputs[0]) || !isKnown(inputs[1]) || !(inputs[2].empty() || isKnown(inputs[2])))
-            return;
-        const Added& stored = m_added.at(inputs[0]);
+        const Added* stored = find(inputs[0]);
+        const Added* scales = find(inputs[1]);
+        const Added* zeroPoints = find(inputs[2]);
         std::vector<TensorInfo>& all = m_tensors.draft().tensors;
-        if (all[stored.id].role == Role::Copy)
+        if (!stored || !scales || (!zeroPoints && !inputs[2].empty()) || all[stored->id].role == Role::Copy)
             return;
-        TensorInfo tensor{.name = isKnown(stemOf(inputs[0])) ? output : stemOf(inputs[0])};
-        noteStoredAs(tensor, stored.values->dtype, all[stored.id].bytes);
-        all[stored.id].role = Role::Copy;
-        all[m_added.at(inputs[1]).id].role = Role::Bookkeeping;
-        scaling.scales = m_added.at(inputs[1]).values;
-        scaling.zeroPoints = inputs[2].empty() ? nullptr : m_added.at(inputs[2]).values;
-        m_tensors.add(tensor, scaledValues(stored.values, scaling));
+        TensorInfo tensor{.name = find(stemOf(inputs[0])) ? output : stemOf(inputs[0])};
+        noteStoredAs(tensor, stored->values->dtype, all[stored->id].bytes);
+        all[stored->id].role = Role::Copy;
+        all[scales->id].role = Role::Bookkeeping;
+        scaling.scales = scales->values;
+        scaling.zeroPoints = zeroPoints ? zeroPoints->values : nullptr;
+        m_tensors.add(tensor, scaledValues(stored->values, scaling));
     }
 
     Path m_path;
     AssembledTensors& m_tensors;
     OnnxValues m_values;
-    std::map<std::string, Added> m_added;
+    std::vector<std::map<std::string, Added>> m_scopes; ///< The innermost last.
 };
 
 ModelGraph::Port portOfOnnx(const onnx::Port& stored)
@@ -234,11 +253,9 @@ ModelGraph describeOnnx(const onnx::Model& model)
     ModelGraph described{.signatures = {signature}, .producer = model.producer_name()};
     if (!model.producer_version().empty())
         described.producer += " " + model.producer_version();
-    const auto count = [&described](const onnx::Node& node) {
-        const bool isStandard = node.domain().empty() || node.domain() == "ai.onnx";
-        ++described.ops[isStandard ? node.op_type() : node.domain() + "." + node.op_type()];
-    };
-    forEachPartOf(model, count, [](const onnx::Graph&) {});
+    countOps(main.node(), described);
+    for (const auto& function : model.functions())
+        countOps(function.node(), described);
     return described;
 }
 

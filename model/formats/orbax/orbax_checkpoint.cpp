@@ -153,8 +153,15 @@ TensorSetPtr openOrbax(const Path& folder, Survey& survey)
             !json.empty())
             info.metadata[nameText(item.filename().native())] = Json(json);
     }
-    for (const Path& tree : trees)
-        addTree(tree, trees.size() > 1 ? tree.filename().string() + "/" : "", *tensors, survey);
+    for (const Path& tree : trees) {
+        try {
+            addTree(tree, trees.size() > 1 ? tree.filename().string() + "/" : "", *tensors, survey);
+        } catch (const Error& error) {
+            if (trees.size() == 1)
+                throw;
+            info.problems.push_back(Problem::of(error, error.fields().subject));
+        }
+    }
     return tensors;
 }
 

@@ -5,6 +5,7 @@
 #include "model/data/text.h"
 #include "model/formats/numpy/npy_header.h"
 #include "model/formats/pytorch/pickled_tensor.h"
+#include <re2/re2.h>
 #include <set>
 
 namespace tensorscope {
@@ -137,7 +138,8 @@ private:
     void visitTensor(const Pickled& value, const std::string& path) const
     {
         Role role = m_isInOptimizer ? Role::OptimizerState : Role::Weight;
-        if (role == Role::Weight && (path.ends_with("num_batches_tracked") || path.ends_with("rng_state")))
+        static const RE2 ofTrainer("^(callbacks|loops|lr_schedulers)/|(num_batches_tracked|rng_state)$", RE2::Latin1);
+        if (role == Role::Weight && RE2::PartialMatch(path, ofTrainer))
             role = Role::Bookkeeping;
         m_visit({.name = path.empty() ? "tensor" : path, .role = role}, value);
     }
@@ -168,13 +170,18 @@ private:
             walkModule(value, prefix);
             return shown({{"class", printable(value.text, 1000)}});
         }
-        const bool isMapping = value.kind == PickledKind::Dict || value.text.starts_with("collections.");
+        const bool isMapping = value.kind == PickledKind::Dict || value.isCallOf("collections.OrderedDict") ||
+                               value.isCallOf("collections.defaultdict");
         const bool isObject = value.kind == PickledKind::Call && !isMapping;
         Json json = value.kind == PickledKind::List ? Json::array() : Json::object();
         if (isObject)
             json["class"] = printable(value.text, 1000);
-        for (std::size_t i = 0; !isMapping && i < value.items.size(); ++i)
-            addPart(json, std::to_string(i), walk(*value.items[i], prefix + std::to_string(i)));
+        // A deque is made of an empty list and a greatest length, and then filled.
+        const bool hasLength = value.isCallOf("collections.deque") && value.items.size() >= 2 &&
+                               value.item(0).kind == PickledKind::List && value.item(0).items.empty();
+        const std::span items = std::span(value.items).subspan(hasLength ? 2 : 0);
+        for (std::size_t i = 0; !isMapping && i < items.size(); ++i)
+            addPart(json, std::to_string(i), walk(*items[i], prefix + std::to_string(i)));
         walkEntries(entriesOf(value), prefix, '/', json);
         // The state of a state dict is only the versions of its modules.
         if (isObject && value.state && value.state->kind == PickledKind::Dict)

@@ -104,6 +104,9 @@ void addLegacyFile(const File& file, AssembledTensors& tensors, const Progress& 
 
 void addTorchFile(const File& file, AssembledTensors& tensors, const Progress& progress)
 try {
+    if (file.path().extension() == ".distcp") // It starts as one of the many archives in it.
+        throw Error(about(file.path()), "is a part of a distributed checkpoint, which is unsupported. Convert it with "
+                                        "\"python -m torch.distributed.checkpoint.format_utils dcp_to_torch\".");
     if (startsAsLegacyFile(file)) {
         addLegacyFile(file, tensors, progress);
     } else if (file.head().starts_with("PK\3\4")) {

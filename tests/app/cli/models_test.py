@@ -51,8 +51,8 @@ class ModelCase(Case):
 
 class Values(ModelCase):
     def test_every_tensor_is_what_its_library_reads(self):
-        self.assertEqual(len(EXPECTED), 22)
-        has_more = {"quantised.pb", "blocks.gguf", "script.pt"}
+        self.assertEqual(len(EXPECTED), 24)
+        has_more = {"integer.onnx", "quantised.pb", "blocks.gguf", "script.pt"}
         for name, expected in EXPECTED.items():
             found = {row["name"]: row for row in self.rows(MODELS / name)}
             self.assertEqual(set(found) & set(expected) if name in has_more else set(found), set(expected), name)
@@ -160,6 +160,9 @@ class Graphs(ModelCase):
         self.write("model/saved_model.pb", (FIXTURES / "keras/exported/saved_model.pb").read_bytes())
         self.assertIn("serve", self.report("info", "model", status=1)["signatures"])
         self.assertIn("variables", self.messages)
+        graph = self.copy("served") / "saved_model.pb"
+        graph.write_bytes(graph.read_bytes()[:500])
+        self.assertIn("saved_model.pb", self.tscope("verify", "served", status=1))
 
     def test_other_graphs_have_the_same_table(self):
         for name, op, shape in (("int8.tflite", "CONV_2D", [-1, 4, 4, 3]), ("frozen.pb", "Conv2D", [-1, 4, 4, 3]),
@@ -186,6 +189,16 @@ class Twins(ModelCase):
                               status=1)["tensors"]
         self.assertIn("paired_with", change)
 
+    def test_a_prefix_needs_no_rename_and_slips_in_porting_are_told(self):
+        self.tscope("export", MODELS / "net.keras", "--weights-only", "--readable-names", "-o", "a.safetensors")
+        self.tscope("export", "a.safetensors", "--rename", "^=module.", "-o", "b.safetensors")
+        self.assertIn("10 of 10", self.tscope("diff", "a.safetensors", "b.safetensors"))
+        self.tscope("export", "b.safetensors", "--transpose", "*hidden/kernel=1,0", "--rename", "moving_mean=running_var",
+                    "--rename", "moving_variance=running_mean", "-o", "c.safetensors")
+        changes = self.report("diff", "a.safetensors", "c.safetensors", status=1)["tensors"]
+        self.assertEqual({change["name"] for change in changes if "doubt" in change},
+                         {"norm/moving_mean", "norm/moving_variance", "head/out/kernel"})
+
     def test_other_values_of_the_same_shape_do_not_pair(self):
         chance = random.Random(1)
         for name, shape in (("kernel", [8, 8]), ("bias", [8]), ("stem", [4, 3, 3, 3])):
@@ -202,7 +215,7 @@ class Folders(ModelCase):
 
     def test_numbered_files_and_folders_are_a_run(self):
         series = [("legacy.h5", ["e01.weights.h5", "e02.weights.h5", "e10.weights.h5"]),
-                  ("net.keras", ["model.02-0.91.keras", "model.03-nan.keras"]),
+                  ("net.keras", ["w.02-0.91.keras", "w.03-nan.keras"]),
                   ("views.pt", ["epoch=3-step=90.ckpt", "epoch=4-step=120.ckpt"]), ("ocdbt", ["5", "20", "100"])]
         for source, names in series:
             for name in names:
@@ -214,10 +227,32 @@ class Folders(ModelCase):
             self.copy("training.pt", f"hf/checkpoint-{step}/optimizer.pt")
             shutil.move(self.folder / "model.safetensors", self.folder / f"hf/checkpoint-{step}")
         self.assertRegex(self.tscope("check", "hf", "--all-steps", status=1), r"first appears .*\(checkpoint-1000\)")
+        self.copy("training.pt", "hf/checkpoint-700/optimizer.pt")
+        self.tscope("check", "hf", "--all-steps", status=1)
+        self.assertIn("checkpoint-700", self.messages)
+
+    def test_a_model_does_not_change_what_a_folder_of_data_or_logs_opens_as(self):
+        for split in ("train", "test"):
+            self.write(f"data/{split}/part.tfrecord", TABLE.read_bytes())
+        self.copy("views.pt", "data/norm.pt")
+        self.assertEqual(self.count("data", "--split", "train"), 100)
+        shutil.copytree(FIXTURES / "logs", self.folder / "run/logs")
+        self.copy("views.pt", "run/best.pt")
+        self.assertEqual(self.report("info", "run")["format"], "event files")
+        for epoch in (1, 2):
+            self.copy("views.pt", f"run/epoch_{epoch}.pt")
+        self.assertEqual(self.saves("run"), ["epoch_1.pt", "epoch_2.pt"])
+
+    def test_a_finished_model_goes_before_its_saves(self):
+        for folder in ("hf", "hf/checkpoint-1", "hf/checkpoint-2"):
+            self.copy("views.pt", f"{folder}/pytorch_model.bin")
+        self.assertEqual(self.report("info", "hf")["files"][0]["path"], "hf/pytorch_model.bin")
+        self.assert_refused(["ls", self.copy("views.pt", "dcp/__0_0.distcp").parent], "distributed")
 
     def test_other_numbers_make_no_run(self):
         for names in (["resnet18.pt", "resnet50.pt"], ["fold_1.pt", "fold_2.pt"], ["m-Q4_0.pt", "m-Q8_0.pt"],
-                      ["consolidated.00.pth", "consolidated.01.pth"], ["model-7b.pt", "model-13b.pt"]):
+                      ["consolidated.00.pth", "consolidated.01.pth"], ["model-7b.pt", "model-13b.pt"],
+                      ["hf_model_0001_0.pt", "hf_model_0002_0.pt"]):
             for name in names:
                 self.copy("views.pt", f"of-{names[0]}/{name}")
             self.assert_refused(["ls", f"of-{names[0]}"], *names)
@@ -266,7 +301,7 @@ class Damage(ModelCase):
         self.flip(path, self.listed(path)["layers/conv2d/vars/0"]["offset"])
         self.assertEqual(self.lost(path), {None})
         for command in ("stats", "cat", "check"):
-            self.tscope(command, path, "--weights-only", status=1)
+            self.tscope(command, path, "--tensor", "stem/bias", status=1)
         self.tscope("cat", path, "--tensor", "stem/kernel", "--slice", "0")
 
     def test_a_cut_costs_the_tensors_past_it(self):

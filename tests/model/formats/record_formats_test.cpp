@@ -243,11 +243,11 @@ private Q_SLOTS:
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0", "git lfs pull"},
             {"\n<!DOCTYPE html><html>", "Download it again"},
             {"PK\3\4" + std::string(26, 'x') + "a.txt", "zip archive"},
-            {"PK\3\4" + std::string(26, 'x') + "model/data.pkl", "PyTorch"},
+            {"PK\3\4" + std::string(26, 'x') + "model/data.pkl", "archive"},
             {"name" + std::string(253, '\0') + "ustar" + std::string(250, '\0') + framed({"inside"}), "tar archive"},
             {"\x89HDF\r\n\x1a\n", "HDF5"},
             {"PAR1....", "Parquet"},
-            {"\n\x10\n\x01x\x12\x0bPlaceholder"s, "frozen graph"},
+            {"\x80\x02}q\0."s, "pickle"},
             {"plain words and nothing more", "is not a TFRecord file"},
         };
         for (const auto& [bytes, words] : cases)

@@ -3,8 +3,8 @@
 
 Usage: read_back.py PATH_TO_TSCOPE [--large] [unittest options]
 
-The inputs are written by TensorFlow, and the expected values are its own reading of them. Needs the packages in
-requirements.txt. --large adds an .npz of more than 4 GiB, which takes 9 GB of temporary disk and 5 GB of memory.
+The inputs are written by TensorFlow, and the expected values are its own reading of them. tests/peers/run
+installs those. --large adds an .npz of more than 4 GiB, which takes 9 GB of temporary disk and 5 GB of memory.
 """
 import base64
 import gzip
