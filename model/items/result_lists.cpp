@@ -250,11 +250,11 @@ ListContent portList(const ModelGraph& graph)
 ListContent opList(const ModelGraph& graph)
 {
     const auto ops = std::make_shared<const std::vector<std::pair<std::string, std::uint64_t>>>(graph.commonestOps());
-    ListContent list{{textHeading(QObject::tr("Op"), 32), {QObject::tr("Count"), 8}}};
+    ListContent list{{{QObject::tr("Count"), 8}, textHeading(QObject::tr("Op"), 32)}};
     list.listAll(ops->size());
     list.cell = [ops](std::size_t item, int column) {
         const auto& [op, count] = (*ops)[item];
-        return column == 0 ? ListCell::ofText(op) : ListCell::ofCount(count);
+        return column == 0 ? ListCell::ofCount(count) : ListCell::ofText(op);
     };
     return list;
 }

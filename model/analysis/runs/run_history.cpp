@@ -35,6 +35,13 @@ std::int64_t saveNumber(const std::string& name, std::size_t position)
     return RE2::PartialMatch(name, R"((\d+)\D*$)", &number) ? number : static_cast<std::int64_t>(position) + 1;
 }
 
+/// As Orbax, Lightning and Hugging Face name theirs.
+bool isNamedByStep(const Source& save)
+{
+    static const RE2 pattern(R"(^\d+$|step[-_=]?\d|^checkpoint[-_]\d+$)", RE2::Latin1);
+    return save.number && RE2::PartialMatch(save.name, pattern);
+}
+
 /// Saves are read with their full range, but drawn over one that a blown-up last save cannot stretch.
 Interval commonRange(const std::vector<TensorMoment>& moments)
 {
@@ -82,6 +89,7 @@ Run Run::open(const Source& source, Progress& progress)
     run.hasSteps &= latest.has_value();
     for (std::size_t i = 0; !run.hasSteps && i < run.saves.size(); ++i)
         run.saves[i].step = saves[i].number.value_or(saveNumber(run.saves[i].name, i));
+    run.hasSteps |= std::ranges::all_of(saves, isNamedByStep);
     return run;
 }
 

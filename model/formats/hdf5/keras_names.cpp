@@ -190,8 +190,11 @@ void nameKeras2Tensor(TensorInfo& tensor, bool isWholeModel)
         if (path.size() > 1 && isWholeModel)
             path.erase(path.begin());
         const auto again = std::find(path.begin() + 1, path.end(), path.front());
+        const bool isNumberedAgain = path.size() == 3 && RE2::FullMatch(path[1], RE2::QuoteMeta(path[0]) + R"(_\d+)");
         if (again != path.end())
             path.erase(path.begin(), again);
+        else if (isNumberedAgain) // TensorFlow 1 counted the scopes of a model that was built twice.
+            path.erase(path.begin() + 1);
         else if (path.size() > 1 && path.front() == "top_level_model_weights")
             path.erase(path.begin());
     }

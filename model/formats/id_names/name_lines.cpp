@@ -60,6 +60,23 @@ bool areIds(const NumberedNames& numbered, bool isNumberFirst)
     return isNumberFirst ? isInOrder || hasNoGaps : hasNoGaps && (isInOrder || *ids.begin() == 0);
 }
 
+/// A table with anything else in it would give whole rows as names, under the wrong ids.
+void refuseIrregularTable(const Path& path, const std::vector<std::string>& lines, bool isEveryRowPlain)
+{
+    static const RE2 row(R"re(^\s*"?\d+(\.0+)?"?\s*[,;\t]\s*([^\d\s]|$))re");
+    static const RE2 wideHeading(R"re((?i)^\s*"?\w*(id|index|idx)"?\s*[,;\t][^,;\t]*[,;\t])re");
+    const auto isRow = [](const std::string& line) { return RE2::PartialMatch(line, row); };
+    const auto isText = [](const std::string& line) { return !trimmed(line).empty(); };
+    const auto rows = std::ranges::count_if(lines, isRow);
+    if (rows < 2 || 2 * rows < std::ranges::count_if(lines, isText))
+        return;
+    if (RE2::PartialMatch(lines.front(), wideHeading))
+        throw Error(about(path), "is a table of more than two columns. Keep just the ids and the names.");
+    if (!isEveryRowPlain)
+        throw Error(about(path), "is a table of ids and names with other lines in it, or with ids that are not whole "
+                                 "numbers. Keep just a row for each id, under at most one heading.");
+}
+
 void readLabels(const Path& path, const std::vector<std::string>& lines, IdNames& ids)
 {
     std::optional<std::size_t> firstBlank;
@@ -89,6 +106,8 @@ void readTokens(const std::vector<std::string>& lines, IdNames& ids)
 void readNameLines(const Path& path, const std::string& text, IdNames& ids)
 {
     const std::vector<std::string> lines = splitLines(text);
+    if (ids.use == IdNames::Use::Labels)
+        refuseIrregularTable(path, lines, splitOffNumbers(lines, true).has_value());
     bool startWithNumbers = false;
     for (const bool isNumberFirst : {true, false}) {
         const std::optional<NumberedNames> numbered = splitOffNumbers(lines, isNumberFirst);

@@ -119,7 +119,8 @@ class Values(ModelCase):
 
 class Names(ModelCase):
     def test_keras_names_layers_and_weights(self):
-        expected = {f"{layer}/{weight}" for layer in ("stem", "head/hidden", "head/out") for weight in ("kernel", "bias")}
+        expected = {f"{layer}/{weight}" for layer in ("stem", "head/hidden", "head/out")
+                    for weight in ("kernel", "bias")}
         expected |= {f"norm/{weight}" for weight in ("gamma", "beta", "moving_mean", "moving_variance")}
         for name in ("net.keras", "legacy.h5", "sharded"):
             tensors = self.listed(MODELS / name).values()
@@ -193,8 +194,8 @@ class Twins(ModelCase):
         self.tscope("export", MODELS / "net.keras", "--weights-only", "--readable-names", "-o", "a.safetensors")
         self.tscope("export", "a.safetensors", "--rename", "^=module.", "-o", "b.safetensors")
         self.assertIn("10 of 10", self.tscope("diff", "a.safetensors", "b.safetensors"))
-        self.tscope("export", "b.safetensors", "--transpose", "*hidden/kernel=1,0", "--rename", "moving_mean=running_var",
-                    "--rename", "moving_variance=running_mean", "-o", "c.safetensors")
+        self.tscope("export", "b.safetensors", "--transpose", "*hidden/kernel=1,0", "-o", "c.safetensors",
+                    "--rename", "moving_mean=running_var", "--rename", "moving_variance=running_mean")
         changes = self.report("diff", "a.safetensors", "c.safetensors", status=1)["tensors"]
         self.assertEqual({change["name"] for change in changes if "doubt" in change},
                          {"norm/moving_mean", "norm/moving_variance", "head/out/kernel"})
@@ -227,6 +228,7 @@ class Folders(ModelCase):
             self.copy("training.pt", f"hf/checkpoint-{step}/optimizer.pt")
             shutil.move(self.folder / "model.safetensors", self.folder / f"hf/checkpoint-{step}")
         self.assertRegex(self.tscope("check", "hf", "--all-steps", status=1), r"first appears .*\(checkpoint-1000\)")
+        self.assertIn("step 120 (epoch=4", self.tscope("check", "run-views.pt", "--all-steps"))
         self.copy("training.pt", "hf/checkpoint-700/optimizer.pt")
         self.tscope("check", "hf", "--all-steps", status=1)
         self.assertIn("checkpoint-700", self.messages)

@@ -191,6 +191,16 @@ class FilesInFolders(Case):
         self.assertEqual(self.count(pair, "--tensor", "gen/*/kernel"), 1)
         self.assertIn("4 of 4", self.tscope("diff", pair, FIXTURES / "keras/pair-training", "--weights-only"))
 
+    def test_an_irregular_table_of_names_is_refused(self):
+        command = ["cat", TABLE, "--rows", "1:2", "--columns", "id", "--labels", "id=names.csv"]
+        for text in ("Classes\nid,name\n0,a\n1,b\n", "id,name,note\n0,a,x\n1,b,y\n", "0.0,a\n1.0,b\n"):
+            self.write("names.csv", text.encode())
+            self.assert_refused(command, "is a table")
+        for text, name in (("0,tench, a fish\n1,goldfish, a fish\n", "goldfish, a fish"),
+                           ("1,000\n2,500\nmore\n", "2,500")):
+            self.write("names.csv", text.encode())
+            self.assertIn(name, self.tscope(*command))
+
     def test_side_files_are_no_data_and_no_problem(self):
         self.write_parts("_{}.tfrecord")
         for name, content in {"_0.tfrecord.spec": b"spec", "_0.tfrecord.idx": b"0 29\n", "_stats.pb": numbered(1),

@@ -28,7 +28,7 @@ private Q_SLOTS:
     {
         Driver user(model("served"), {.view = "model"});
         VERIFY_CONTAINS(user.text("Signatures"), "serving_default|input|x|float32|[-1, 2]");
-        VERIFY_CONTAINS(user.text("Ops"), "Tanh|1");
+        VERIFY_CONTAINS(user.text("Ops"), "1|Tanh");
         VERIFY_CONTAINS(user.text("Model facts"), "assets/words.txt");
         VERIFY_CONTAINS(user.copyCommand(), "tscope info");
     }
