@@ -5,6 +5,7 @@
 #include <isa-l/crc.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 namespace tensorscope {

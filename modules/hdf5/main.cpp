@@ -61,7 +61,7 @@ private:
     try {
         return attributesOf(object);
     } catch (const std::exception&) {
-        channel::send({{"failed", "the attributes of /" + path}});
+        channel::send({{"failed", path + " (its attributes)"}});
         return nlohmann::json::object();
     }
 

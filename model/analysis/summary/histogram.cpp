@@ -11,7 +11,7 @@ namespace {
 
 /// Multiples of 2^exponent.
 template <typename T>
-struct Units {
+struct BinUnits {
     static constexpr int coarsest = std::is_integral_v<T> ? 65 : 1023;
     int exponent;
 
@@ -47,13 +47,13 @@ int finestExponent(T low, T high, std::size_t maxBins)
         if (low == high) // One value gets a bin that can be seen.
             return std::max(lastPlace, std::ilogb(largest) - 3);
         const double halfWidth = (double{high} / 2 - double{low} / 2) / static_cast<double>(maxBins);
-        return halfWidth == 0 ? lastPlace : std::clamp(std::ilogb(halfWidth) + 1, lastPlace, Units<T>::coarsest);
+        return halfWidth == 0 ? lastPlace : std::clamp(std::ilogb(halfWidth) + 1, lastPlace, BinUnits<T>::coarsest);
     }
 }
 
 /// The buckets from the first that is not below `multiple`.
 template <typename T>
-std::span<const Bucket<T>> bucketsFrom(std::span<const Bucket<T>> buckets, Units<T> units, absl::int128 multiple)
+std::span<const Bucket<T>> bucketsFrom(std::span<const Bucket<T>> buckets, BinUnits<T> units, absl::int128 multiple)
 {
     const Number edge = Number(multiple) * units.unit();
     const auto isBelow = [&edge](const Bucket<T>& bucket) { return bucket.high < edge; };
@@ -61,7 +61,7 @@ std::span<const Bucket<T>> bucketsFrom(std::span<const Bucket<T>> buckets, Units
 }
 
 template <typename T>
-bool cutsABucket(const Buckets<T>& buckets, Units<T> units, absl::int128 first, absl::int128 last)
+bool cutsABucket(const Buckets<T>& buckets, BinUnits<T> units, absl::int128 first, absl::int128 last)
 {
     for (absl::int128 multiple = first; multiple <= last + 1; ++multiple) {
         const std::span<const Bucket<T>> above = bucketsFrom<T>(buckets, units, multiple);
@@ -103,8 +103,8 @@ Number Histogram::edge(std::size_t index) const
 template <typename T>
 Histogram Histogram::fromBuckets(const Buckets<T>& buckets, T low, T high, std::size_t maxBins)
 {
-    Units<T> units{finestExponent(low, high, maxBins)};
-    for (; units.exponent < Units<T>::coarsest; ++units.exponent) {
+    BinUnits<T> units{finestExponent(low, high, maxBins)};
+    for (; units.exponent < BinUnits<T>::coarsest; ++units.exponent) {
         const absl::int128 first = units.multipleAtOrBelow(low);
         const absl::int128 last = units.multipleAtOrBelow(high);
         // However wide they are, aligned bins on both sides of zero are two.

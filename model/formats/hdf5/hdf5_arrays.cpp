@@ -236,8 +236,7 @@ void addHdf5Arrays(const StoredBytesPtr& bytes, AssembledTensors& tensors, Hdf5A
             tensors.addUnsupported({.name = message["failed"], .shape = {0}},
                                    "it is stored in a newer form than this libhdf5 reads.");
         else if (message.contains("failed"))
-            unread.push_back(message["failed"] == "" ? "the root group"
-                                                     : printable(message["failed"].get<std::string>(), 200));
+            unread.push_back(printable("/" + message["failed"].get<std::string>(), 200));
         else if (!datasets.empty())
             datasets.back().take(message);
     };
