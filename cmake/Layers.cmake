@@ -48,6 +48,7 @@ function(tensorscope_module name)
         add_library(${name}_module MODULE ${sources})
     endif()
     target_link_libraries(${name}_module PRIVATE ${name}_table ${module_USES})
+    target_link_options(${name}_module PRIVATE LINKER:--push-state,--no-as-needed,-lc,--pop-state) # Debian asks for it.
     set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER}
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER})

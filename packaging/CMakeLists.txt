@@ -27,6 +27,7 @@ install(FILES desktop/tensorscope.desktop DESTINATION ${data}/applications)
 install(FILES desktop/tensorscope.mime.xml DESTINATION ${data}/mime/packages RENAME tensorscope.xml)
 install(FILES desktop/org.example.tensorscope.metainfo.xml DESTINATION ${data}/metainfo)
 install(FILES debian/copyright DESTINATION ${documents})
+install(FILES debian/lintian-overrides DESTINATION ${data}/lintian/overrides RENAME tensorscope)
 tensorscope_install_compressed(debian/changelog ${documents})
 
 set(CPACK_GENERATOR DEB)

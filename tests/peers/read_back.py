@@ -444,21 +444,29 @@ class Models(Case):
         self.optimizer.apply(tape.gradient(loss, self.model.trainable_variables), self.model.trainable_variables)
         self.source = tf.train.Checkpoint(model=self.model, optimizer=self.optimizer).save(str(self.folder / "ckpt"))
 
-    def assert_restores(self, prefix):
+    def assert_restores(self, prefix, holder=lambda model: tf.train.Checkpoint(model=model)):
         fresh = self.make_model()
-        status = tf.train.Checkpoint(model=fresh).restore(str(prefix)).expect_partial()
+        status = holder(fresh).restore(str(prefix)).expect_partial()
         status.assert_existing_objects_matched()
         for got, wanted in zip(fresh.get_weights(), self.model.get_weights(), strict=True):
             self.assert_same(got, wanted)
         return status
 
     def test_weights_restore_without_the_optimizer(self):
-        for options in ([], ["--rename", "^=renamed/"]):
+        for scope, options in (("model", []), ("net", ["--rename", "^model/=net/"])):
             with self.subTest(options):
                 out = self.export(self.source, "out", "--format", "checkpoint", "--weights-only", *options)
-                self.assert_restores(out).assert_consumed()
+                self.assert_restores(out, lambda model: tf.train.Checkpoint(**{scope: model})).assert_consumed()
                 kept = [value for name, value in read_checkpoint(out).items() if value.dtype == np.float32]
                 self.assertEqual(sum(value.size for value in kept), self.model.count_params())
+
+    def test_a_prefix_puts_the_model_within_another_object(self):
+        out = self.export(self.source, "out", "--format", "checkpoint", "--weights-only", "--rename", "^=renamed/")
+        fresh = self.make_model()
+        status = tf.train.Checkpoint(renamed=tf.train.Checkpoint(model=fresh)).read(str(out)).expect_partial()
+        status.assert_existing_objects_matched()
+        for got, wanted in zip(fresh.get_weights(), self.model.get_weights(), strict=True):
+            self.assert_same(got, wanted)
 
     def test_readable_names_make_a_checkpoint_that_is_read_by_name(self):
         result = self.tscope("export", self.source, "--format=checkpoint", "--weights-only", "--readable-names",
