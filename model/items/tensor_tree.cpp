@@ -11,7 +11,12 @@ namespace {
 struct Leaf {
     std::string path; ///< With slashes made the least of characters, so that each branch sorts together.
     TensorId id;
-    TensorInfo tensor;
+    std::string name;
+    Shape shape;
+    Role role;
+    std::uint64_t values;
+    std::uint64_t bytes;
+    bool isTied;
 };
 
 using Leaves = std::shared_ptr<const std::vector<Leaf>>;
@@ -22,10 +27,10 @@ QString totalsText(std::span<const Leaf> leaves, QString& tip)
     std::map<Role, std::uint64_t> values;
     std::map<Role, std::uint64_t> bytes;
     for (const Leaf& leaf : leaves) {
-        if (!leaf.tensor.tiedTo.empty() && leaves.size() > 1)
+        if (leaf.isTied && leaves.size() > 1)
             continue;
-        values[leaf.tensor.role] += leaf.tensor.items();
-        bytes[leaf.tensor.role] += leaf.tensor.bytesInFile();
+        values[leaf.role] += leaf.values;
+        bytes[leaf.role] += leaf.bytes;
     }
     tip = qs(fmt::format("{}\nWeights: {}, {}\nOptimizer state: {}, {}", counted(leaves.size(), "tensor"),
                          counted(values[Role::Weight], "parameter"), humanSize(bytes[Role::Weight]),
@@ -50,13 +55,13 @@ TreeNode::List branchNodes(const Leaves& all, std::size_t first, std::size_t end
         const std::span members = std::span(*all).subspan(first, stop - first);
         TreeNode& node = *nodes.emplace_back(TreeNode::make({.name = shown(stem.substr(depth), 200)}));
         node.value = totalsText(members, node.tip);
-        if (std::ranges::none_of(members, [](const Leaf& each) { return each.tensor.role == Role::Weight; }))
+        if (std::ranges::none_of(members, [](const Leaf& each) { return each.role == Role::Weight; }))
             node.tone = Tone::Muted;
         if (isTensor) {
             node.icon = "tensor";
-            node.target = NamedPart{leaf.tensor.name};
-            node.value = qs(fmt::format("{}", fmt::join(leaf.tensor.shape, "×")));
-            node.tip = shown(leaf.tensor.name) + '\n' + node.tip;
+            node.target = NamedPart{leaf.name};
+            node.value = qs(fmt::format("{}", fmt::join(leaf.shape, "×")));
+            node.tip = shown(leaf.name) + '\n' + node.tip;
         }
         if (const std::size_t below = first + (isTensor ? 1 : 0); below < stop)
             node.expand = [all, below, stop, deeper = stem.size() + 1] {
@@ -74,7 +79,14 @@ TensorTree tensorTree(const TensorSetInfo& tensors)
     std::vector<Leaf> leaves;
     leaves.reserve(tensors.tensors.size());
     for (const TensorInfo& tensor : tensors.tensors) {
-        Leaf& leaf = leaves.emplace_back(Leaf{tensor.label(), leaves.size(), tensor});
+        Leaf& leaf = leaves.emplace_back(Leaf{.path = tensor.label(),
+                                              .id = leaves.size(),
+                                              .name = tensor.name,
+                                              .shape = tensor.shape,
+                                              .role = tensor.role,
+                                              .values = tensor.items(),
+                                              .bytes = tensor.bytesInFile(),
+                                              .isTied = !tensor.tiedTo.empty()});
         std::ranges::replace(leaf.path, '/', separator);
         if (tensor.label().find('/') == std::string::npos) // PyTorch's names have dots.
             std::ranges::replace(leaf.path, '.', separator);

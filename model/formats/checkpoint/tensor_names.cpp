@@ -32,7 +32,8 @@ void assignTf1Roles(std::vector<TensorInfo>& tensors, const TensorsByKey& byKey)
         const bool isSlot = slash != std::string_view::npos && RE2::FullMatch(name.substr(slash + 1), slot) &&
                             endsWithVariable(name.substr(0, slash));
         std::string variable;
-        const bool isMeshSlot = RE2::FullMatch(name, meshSlot, &variable) && byKey.contains(variable);
+        const bool isMeshSlot = name.find("_slot_") != std::string_view::npos &&
+                                RE2::FullMatch(name, meshSlot, &variable) && byKey.contains(variable);
         if (isSlot || isMeshSlot || RE2::PartialMatch(name, ownState))
             tensor.role = Role::OptimizerState;
         else if (name == "global_step")
