@@ -12,7 +12,7 @@ namespace {
 constexpr JsonFormat viewFormat{"view", 1};
 
 /// Nothing unless `path` lies at or below `folder`.
-std::optional<Path> pathWithin(const Path& path, const Path& folder)
+std::optional<Path> relativePath(const Path& path, const Path& folder)
 {
     Path relative = path.lexically_relative(folder);
     if (relative.empty() || *relative.begin() == "..")
@@ -27,8 +27,8 @@ Path storedPath(const Path& path, const std::optional<Path>& folder)
         return full;
     // A link within the folder moves with it, and a link to the folder must not hide that the two lie together.
     const Path realFolder = storeOf(*folder).realPath(*folder);
-    return pathWithin(full, fullPath(*folder))
-        .value_or(pathWithin(storeOf(full).realPath(full), realFolder).value_or(full));
+    return relativePath(full, fullPath(*folder))
+        .value_or(relativePath(storeOf(full).realPath(full), realFolder).value_or(full));
 }
 
 /// That of the file itself, also if it is reached by a link from elsewhere.
