@@ -15,6 +15,9 @@ public:
         const TensorSetInfo& base = m_source->info();
         m_info = {base.format,   base.path,     base.files,        base.otherInputs, base.metadata,
                   base.warnings, base.problems, base.hasChecksums, base.step,        base.readGraph};
+        m_info.config = base.config;
+        const auto isTurned = [](const Derivation& each) { return !std::ranges::is_sorted(each.axes); };
+        m_info.kernelOrder = std::ranges::any_of(m_derivations, isTurned) ? KernelOrder::Unknown : base.kernelOrder;
         for (const Derivation& derivation : m_derivations) {
             TensorInfo& tensor = m_info.tensors.emplace_back(m_source->tensor(derivation.source));
             if (tensor.name != derivation.name) {

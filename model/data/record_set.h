@@ -65,6 +65,8 @@ struct RecordFile {
     Codec codec = Codec::None;
 };
 
+class IndexedRecordSet;
+
 /// What is known of a data set as soon as it is opened.
 struct RecordSetInfo {
     std::string format;
@@ -96,6 +98,8 @@ struct RecordSetInfo {
     std::string stepColumn;
     std::string runColumn;
     bool hasSeveralRuns = false;
+    /// Set where files only ever grow by whole records: opens what lies past an offset in each of `files`.
+    std::function<std::shared_ptr<const IndexedRecordSet>(std::span<const std::uint64_t>, const Progress&)> openRest;
 
     std::vector<Path> inputs() const;
     std::uint64_t storedBytes() const;

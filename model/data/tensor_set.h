@@ -50,6 +50,9 @@ struct TensorInfo {
     const std::string& label() const { return readableName.empty() ? name : readableName; }
 };
 
+/// How a framework orders the axes of a convolution's kernel: Height, Width, Inputs and Outputs.
+enum class KernelOrder : std::uint8_t { Unknown, HWIO, OIHW, OHWI };
+
 /// What is known of a set of tensors as soon as it is opened.
 struct TensorSetInfo {
     std::string format;
@@ -64,6 +67,8 @@ struct TensorSetInfo {
     /// Set where there is a graph, which is read only when it is asked for. Throws Error.
     std::function<ModelGraph(const Progress&)> readGraph;
     std::vector<TensorInfo> tensors;
+    KernelOrder kernelOrder = KernelOrder::Unknown;
+    Json config; ///< The config.json beside a model. Null if there is none.
 
     std::vector<Path> inputs() const;
     std::optional<TensorId> find(std::string_view name) const;

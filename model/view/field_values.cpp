@@ -24,6 +24,11 @@ std::string textOf(std::uint64_t value)
     return std::to_string(value);
 }
 
+std::string textOf(double value)
+{
+    return fmt::format("{}", value);
+}
+
 std::string textOf(RecordRange value)
 {
     return fmt::format("{}:{}", value.first, value.end == RecordRange::noEnd ? "" : std::to_string(value.end));
@@ -48,6 +53,12 @@ void parse(const std::string& text, std::uint64_t& value)
 {
     if (!absl::SimpleAtoi(text, &value))
         throw Error("write a whole number from 0 to {}.", grouped(RecordRange::noEnd));
+}
+
+void parse(const std::string& text, double& value)
+{
+    if (!absl::SimpleAtod(text, &value) || !std::isfinite(value) || value < 0)
+        throw Error("write a number that is not negative, such as 0.001 or 1e-3.");
 }
 
 void parse(const std::string& text, RecordRange& value)
@@ -99,6 +110,11 @@ Json jsonOf(std::uint64_t value)
     return value;
 }
 
+Json jsonOf(double value)
+{
+    return value;
+}
+
 Json jsonOf(const NameFile& value)
 {
     return {{"column", jsonOf(value.column)}, {"file", jsonOf(value.path)}};
@@ -109,6 +125,11 @@ void read(const Json& json, std::uint64_t& value)
     if (!json.is_number_unsigned())
         throw Error("write a whole number from 0.");
     value = json.get<std::uint64_t>();
+}
+
+void read(const Json& json, double& value)
+{
+    parse(json.is_number() ? json.dump() : "", value);
 }
 
 void read(const Json& json, NameFile& value)

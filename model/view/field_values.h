@@ -8,11 +8,14 @@ namespace tensorscope::field_values {
 std::string textOf(const std::string& value);
 std::string textOf(const Path& value);
 std::string textOf(std::uint64_t value);
+std::string textOf(double value);
 std::string textOf(RecordRange value);
 std::string textOf(const NameFile& value);
 void parse(const std::string& text, std::string& value);
 void parse(const std::string& text, Path& value);
 void parse(const std::string& text, std::uint64_t& value);
+/// No field takes a negative number.
+void parse(const std::string& text, double& value);
 void parse(const std::string& text, RecordRange& value);
 void parse(const std::string& text, NameFile& value);
 
@@ -45,8 +48,10 @@ void read(const Json& json, auto& value)
 }
 
 Json jsonOf(std::uint64_t value);
+Json jsonOf(double value);
 Json jsonOf(const NameFile& value);
 void read(const Json& json, std::uint64_t& value);
+void read(const Json& json, double& value);
 void read(const Json& json, NameFile& value);
 
 /// The path within a value, if it has one.

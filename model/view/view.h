@@ -26,6 +26,9 @@ struct Place {
     std::string slice;   ///< Of the selected tensor.
     std::vector<std::string> pinned;
     std::vector<std::string> hidden;
+    std::string figure; ///< What is plotted of a model's layers.
+    std::string search; ///< Among the tags of a log.
+    std::vector<std::string> hiddenRuns;
     /// Set while the filter only points at a finding: the one whose hits had been checked.
     std::optional<std::string> checkedFilter;
     std::vector<Path> run; ///< What opens the run that this checkpoint is seen as a part of.
@@ -51,6 +54,8 @@ struct Comparison {
     bool isFiltered = false;
     std::vector<std::string> columns; ///< Those that are compared, if not all.
     TensorChanges changes;            ///< Made to A first.
+    std::optional<double> tolerance;
+    std::string where; ///< A filter on the figures of the comparison itself.
 
     bool operator==(const Comparison&) const = default;
 };
@@ -68,6 +73,7 @@ struct View {
     std::vector<std::string> exclusions;
 
     RecordRange rows;
+    std::string scope; ///< The start of tensors' readable names, up to a dot or a slash.
     std::string where;
     std::string sort;
     bool isDescending = false;

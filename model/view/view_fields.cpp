@@ -36,7 +36,8 @@ std::vector<ViewField> makeFields()
         bind<&View::decodings>(
             {"decode", Part::Reading, Records, "COLUMN=HOW", "Read a column as tensor, or as in uint8[28,28,1]"}),
         bind<&View::labels>({"labels", Part::Reading, Records, "COLUMN=FILE", "Print ids as names"}),
-        bind<&View::vocabularies>({"vocab", Part::Reading, Records, "COLUMN=FILE", "Print ids as text"}),
+        bind<&View::vocabularies>(
+            {"vocab", Part::Reading, Both, "COLUMN=FILE", "Print ids, or name an embedding's rows, as text"}),
         bind<&View::boxes>({"boxes", Part::Rules, Records, "XMIN,YMIN,XMAX,YMAX",
                             "The columns of boxes; may end in :pixels or :relative"}),
         bind<&View::boxClasses>({"box-classes", Part::Rules, Records, "COLUMN", "The column of their classes"}),
@@ -46,6 +47,8 @@ std::vector<ViewField> makeFields()
             {"tensor", Part::Shaping, Tensors, "PATTERN", "An exact name, else a glob; may be repeated"}),
         bind<&View::exclusions>({"exclude", Part::Shaping, Tensors, "PATTERN", "Leave these out"}),
         bind<&View::rows>({"rows", Part::Selection, Both, "A:B", "Positions A up to but not including B"}),
+        bind<&View::scope>(
+            {"scope", Part::Selection, Tensors, "NAME", "Only the tensors under this, as in model.layers.3"}),
         bind<&View::where>({"where", Part::Selection, Both, "EXPR", "Only what this filter holds for"}),
         bind<&View::sort>({"sort", Part::Order, Both, "EXPR", "In the order of this value, the least first"}),
         bind<&View::isDescending>({"descending", Part::Order, Both, "", "The greatest first"}),
@@ -66,6 +69,9 @@ std::vector<ViewField> makeFields()
         bind<&View::place, &Place::slice>({"place/slice", Part::Place, Tensors}),
         bind<&View::place, &Place::pinned>({"place/pinned", Part::Place, Records}),
         bind<&View::place, &Place::hidden>({"place/hidden", Part::Place, Records}),
+        bind<&View::place, &Place::figure>({"place/figure", Part::Place, Tensors}),
+        bind<&View::place, &Place::search>({"place/search", Part::Place, Records}),
+        bind<&View::place, &Place::hiddenRuns>({"place/hidden-runs", Part::Place, Records}),
         bind<&View::place, &Place::checkedFilter>({"place/checked", Part::Place, Records}),
         bind<&View::place, &Place::run>({"place/run", Part::Place, Tensors}),
         bind<&View::comparison, &Comparison::paths>({"compare/paths", Part::Comparison, Both}),
@@ -73,6 +79,8 @@ std::vector<ViewField> makeFields()
         bind<&View::comparison, &Comparison::split>({"compare/split", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::isFiltered>({"compare/filtered", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::columns>({"compare/columns", Part::Comparison, Records}),
+        bind<&View::comparison, &Comparison::tolerance>({"compare/tolerance", Part::Comparison, Tensors}),
+        bind<&View::comparison, &Comparison::where>({"compare/where", Part::Comparison, Tensors}),
         bind<&View::comparison, &Comparison::changes, &TensorChanges::weightsOnly>(
             {"compare/weights-only", Part::Comparison, Tensors}),
         bind<&View::comparison, &Comparison::changes, &TensorChanges::transposes>(

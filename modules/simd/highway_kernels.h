@@ -16,6 +16,8 @@ public:
     BlockSums<std::int64_t> sumBlock(std::span<const std::int64_t> items) const override;
     double takeLeadingSum(std::span<double> items, double& largest) const override;
     PairSums sumPairs(std::span<const float> a, std::span<const float> b) const override;
+    void sumLines(std::span<const float> items, LineSums rows, LineSums columns) const override;
+    void sumLines(std::span<const double> items, LineSums rows, LineSums columns) const override;
     void sort(std::span<float> items) const override;
     void sort(std::span<double> items) const override;
     void sort(std::span<std::int64_t> items) const override;

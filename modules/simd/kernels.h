@@ -28,6 +28,12 @@ struct PairSums {
     double largestDistance;
 };
 
+/// For each row, or each column, of a matrix.
+struct LineSums {
+    std::span<double> squares;
+    std::span<double> largest; ///< In magnitude.
+};
+
 /// Loops that are compiled for several instruction sets, of which Highway picks the best when the program runs. They
 /// are a module because loading Highway takes as long as the whole of a small command.
 class Kernels {
@@ -55,6 +61,10 @@ public:
     virtual double takeLeadingSum(std::span<double> items, double& largest) const = 0;
 
     virtual PairSums sumPairs(std::span<const float> a, std::span<const float> b) const = 0;
+
+    /// Sets the sums of some whole rows, and adds them to those of the columns.
+    virtual void sumLines(std::span<const float> items, LineSums rows, LineSums columns) const = 0;
+    virtual void sumLines(std::span<const double> items, LineSums rows, LineSums columns) const = 0;
 
     /// No item may be NaN.
     virtual void sort(std::span<float> items) const = 0;

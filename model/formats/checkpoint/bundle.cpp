@@ -21,7 +21,7 @@ class Bundle final : public StoredTensorSet {
 public:
     Bundle(const Path& prefix, Survey& survey) : m_prefix(prefix)
     {
-        m_info = {.format = "tensor bundle", .path = withSuffix(prefix, ".index")};
+        m_info = {.format = "tensor bundle", .path = withSuffix(prefix, ".index"), .kernelOrder = KernelOrder::HWIO};
         if (!survey.mayExist(m_info.path))
             throw Error(about(m_info.path),
                         "is missing, and the data files cannot be read without it. Copy it from where they came from.");

@@ -15,7 +15,10 @@ class V1Checkpoint final : public StoredTensorSet {
 public:
     V1Checkpoint(const std::vector<Path>& paths, Survey& survey)
     {
-        m_info = {.format = "V1 checkpoint", .path = paths.front(), .problems = missingShards(paths, survey)};
+        m_info = {.format = "V1 checkpoint",
+                  .path = paths.front(),
+                  .problems = missingShards(paths, survey),
+                  .kernelOrder = KernelOrder::HWIO};
         std::map<std::string, Listed> listed;
         for (const Path& path : paths) {
             m_tables.emplace_back(m_info.files.emplace_back(survey.open(path)), survey.progress());

@@ -2,6 +2,8 @@
 
 #include "model/formats/tensor_proto/tensor_proto.h"
 
+#include "model/data/log_columns.h"
+#include "proto/hparams.pb.h"
 #include <absl/strings/ascii.h>
 
 namespace tensorscope {
@@ -72,11 +74,14 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
         return false;
     add(row, "run", scalarOf(DType::String, std::string_view((*m_runs)[origin.file])));
     add(row, "step", scalarOf(DType::Int64, m_event.step()));
-    add(row, "wall_time", scalarOf(DType::Float64, m_event.wall_time()));
+    add(row, wallTimeColumn, scalarOf(DType::Float64, m_event.wall_time()));
 
     std::vector<std::string> tags;
     for (const Value& value : m_event.summary().value()) {
-        const std::string name = "summary/" + tags.emplace_back(value.tag().empty() ? value.node_name() : value.tag());
+        const std::string name =
+            std::string(tagPrefix) + tags.emplace_back(value.tag().empty() ? value.node_name() : value.tag());
+        if (value.metadata().plugin_data().plugin_name() == "hparams")
+            addHyperparameters(row, value.metadata().plugin_data().content());
         try {
             if (const std::optional<Array> content = wants(name) ? contentOf(value) : std::nullopt)
                 add(row, name, *content);
@@ -96,6 +101,23 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
     if (m_event.has_session_log())
         addText(row, "session_log", m_event.session_log().ShortDebugString());
     return true;
+}
+
+void EventDecoder::addHyperparameters(Row row, const std::string& content)
+{
+    hparams::PluginContent parsed;
+    if (!parseMessage(content, parsed))
+        return;
+    for (const hparams::SessionStart::Entry& entry : parsed.session_start().settings()) {
+        const std::string name = std::string(hyperparameterPrefix) + entry.name();
+        const hparams::Setting& value = entry.value();
+        if (value.has_number())
+            add(row, name, scalarOf(DType::Float64, value.number()));
+        else if (value.has_flag())
+            add(row, name, scalarOf(DType::Bool, value.flag()));
+        else if (value.has_text())
+            add(row, name, Array::ofStrings({value.text()}, {}));
+    }
 }
 
 void EventDecoder::addText(Row row, std::string_view name, const std::string& text)

@@ -14,6 +14,7 @@ public:
 
 private:
     bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
+    void addHyperparameters(Row row, const std::string& content);
     void addText(Row row, std::string_view name, const std::string& text);
 
     std::shared_ptr<const std::vector<std::string>> m_runs;

@@ -42,6 +42,19 @@ std::vector<std::string> runNames(const std::vector<RecordFile>& files)
     return names;
 }
 
+/// For RecordSetInfo::openRest. The runs keep their names, since every file keeps its place.
+auto openerOfRest(FramedFormat whole)
+{
+    return [whole = std::move(whole)](std::span<const std::uint64_t> offsets, const Progress& progress) {
+        FramedFormat rest = whole;
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            File& file = rest.info.files[i].file;
+            file = file.range(offsets[i], file.size(), file.path(), progress);
+        }
+        return openFramed(std::move(rest));
+    };
+}
+
 IndexedRecordsPtr openEventFiles(const std::vector<Path>& files, const DecodeAs& as, Survey& survey)
 {
     FramedFormat format{.info = {.format = "event files"}, .layout = {.mayEndEarly = true}};
@@ -59,6 +72,8 @@ IndexedRecordsPtr openEventFiles(const std::vector<Path>& files, const DecodeAs&
         format.info.columnOrder = {"run", "step", "tag", "wall_time"};
         format.info.stepColumn = "step";
         format.info.runColumn = "run";
+        if (std::ranges::all_of(format.info.files, [](const RecordFile& file) { return file.codec == Codec::None; }))
+            format.info.openRest = openerOfRest(format);
     }
     return openFramed(std::move(format));
 }

@@ -110,7 +110,7 @@ void addGgufFile(const File& file, AssembledTensors& tensors, const Progress& pr
 TensorSetPtr openGguf(const Path& path, Survey& survey)
 {
     constexpr std::uint64_t mostParts = 65'535; // The format counts them in 16 bits.
-    const auto tensors = std::make_shared<AssembledTensors>("GGUF", path);
+    const auto tensors = std::make_shared<AssembledTensors>("GGUF", path, KernelOrder::OIHW);
     const std::optional<ShardName> name = parseShardName(path);
     if (!name || name->index == 0 || name->index > name->total || name->total > mostParts) {
         addGgufFile(survey.open(path), *tensors, survey.progress());

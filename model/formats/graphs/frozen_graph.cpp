@@ -195,7 +195,7 @@ bool startsAsGraph(const File& file)
 TensorSetPtr openFrozenGraph(const Path& path, Survey& survey)
 {
     const File& file = survey.open(path);
-    const auto tensors = std::make_shared<AssembledTensors>("frozen graph", path);
+    const auto tensors = std::make_shared<AssembledTensors>("frozen graph", path, KernelOrder::HWIO);
     graph::Graph whole;
     if (const std::optional<Problem> problem = skimMessage(file, whole, survey.progress()))
         tensors->draft().problems.push_back(*problem);

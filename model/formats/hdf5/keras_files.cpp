@@ -38,7 +38,7 @@ Json attributesJson(const SortedJson& attributes)
 class KerasModel {
 public:
     KerasModel(const Path& path, const Progress& progress)
-        : m_tensors(std::make_shared<AssembledTensors>("HDF5", path)), m_progress(progress)
+        : m_tensors(std::make_shared<AssembledTensors>("HDF5", path, KernelOrder::HWIO)), m_progress(progress)
     {
     }
 

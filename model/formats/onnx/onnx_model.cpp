@@ -315,7 +315,7 @@ TensorSetPtr openOnnx(const Path& path, Survey& survey)
         refuseForeignFile(file, survey.progress());
         throw Error(about(path), "is not an ONNX model, or is damaged at its start. Copy it again.");
     }
-    const auto tensors = std::make_shared<AssembledTensors>("ONNX", path);
+    const auto tensors = std::make_shared<AssembledTensors>("ONNX", path, KernelOrder::OIHW);
     TensorSetInfo& info = tensors->draft();
     if (problem)
         info.problems.push_back(*problem);

@@ -137,7 +137,7 @@ std::vector<Path> treesOf(const Path& folder, Survey& survey)
 
 TensorSetPtr openOrbax(const Path& folder, Survey& survey)
 {
-    const auto tensors = std::make_shared<AssembledTensors>("Orbax", folder);
+    const auto tensors = std::make_shared<AssembledTensors>("Orbax", folder, KernelOrder::HWIO);
     TensorSetInfo& info = tensors->draft();
     const std::vector<Path> trees = treesOf(folder, survey);
     if (trees.empty())

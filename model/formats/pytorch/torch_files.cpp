@@ -4,6 +4,7 @@
 #include "model/formats/foreign_files.h"
 #include "model/formats/pytorch/pickled_tensor.h"
 #include "model/formats/pytorch/pickled_tree.h"
+#include "model/formats/stored/model_config.h"
 #include "model/formats/stored/weight_map.h"
 #include "model/formats/stored/zip_archive.h"
 
@@ -136,17 +137,19 @@ bool startsAsTorchFile(const File& file)
 
 TensorSetPtr openTorchFile(const Path& path, Survey& survey)
 {
-    const auto tensors = std::make_shared<AssembledTensors>("PyTorch", path);
+    const auto tensors = std::make_shared<AssembledTensors>("PyTorch", path, KernelOrder::OIHW);
     addTorchFile(survey.open(path), *tensors, survey.progress());
+    addModelConfig(tensors->draft(), survey);
     return tensors;
 }
 
 TensorSetPtr openTorchIndex(const Path& index, Survey& survey)
 {
-    const auto tensors = std::make_shared<AssembledTensors>("PyTorch", index);
+    const auto tensors = std::make_shared<AssembledTensors>("PyTorch", index, KernelOrder::OIHW);
     const WeightMap map = WeightMap::read(index, survey);
     addShards(map, *tensors, survey, [&](const File& shard) { addTorchFile(shard, *tensors, survey.progress()); });
     addUnheldNames(map, *tensors);
+    addModelConfig(tensors->draft(), survey);
     return tensors;
 }
 

@@ -4,6 +4,7 @@
 #include "model/formats/foreign_files.h"
 #include "model/formats/framing/frame.h"
 #include "model/formats/stored/flat_values.h"
+#include "model/formats/stored/model_config.h"
 #include "model/formats/stored/weight_map.h"
 #include "model/formats/tfrecord/shard_names.h"
 
@@ -149,6 +150,7 @@ TensorSetPtr openShardedSet(const Path& index, Survey& survey)
     addShards(map, *tensors, survey,
               [&](const File& shard) { addSafetensorsFile(shard, *tensors, survey.progress()); });
     addUnheldNames(map, *tensors);
+    addModelConfig(tensors->draft(), survey);
     return tensors;
 }
 
@@ -156,6 +158,7 @@ TensorSetPtr openSafetensorsFile(const Path& path, Survey& survey)
 {
     const auto tensors = std::make_shared<AssembledTensors>("safetensors", path);
     addSafetensorsFile(survey.open(path), *tensors, survey.progress());
+    addModelConfig(tensors->draft(), survey);
     return tensors;
 }
 

@@ -4,9 +4,13 @@
 
 namespace tensorscope {
 
-AssembledTensors::AssembledTensors(std::string format, Path path)
+AssembledTensors::AssembledTensors(std::string format, Path path, KernelOrder kernelOrder)
 {
-    m_info = {.format = std::move(format), .path = path, .otherInputs = {path}, .hasChecksums = false};
+    m_info = {.format = std::move(format),
+              .path = path,
+              .otherInputs = {path},
+              .hasChecksums = false,
+              .kernelOrder = kernelOrder};
 }
 
 TensorId AssembledTensors::add(TensorInfo tensor, ValueSourcePtr values)

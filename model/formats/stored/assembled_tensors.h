@@ -9,7 +9,7 @@ namespace tensorscope {
 /// A set that a reader puts together from the sources of its tensors' values.
 class AssembledTensors final : public StoredTensorSet {
 public:
-    AssembledTensors(std::string format, Path path);
+    AssembledTensors(std::string format, Path path, KernelOrder kernelOrder = KernelOrder::Unknown);
 
     bool has(const std::string& name) const { return m_names.contains(name); }
 

@@ -211,7 +211,7 @@ TensorSetPtr openTflite(const Path& path, Survey& survey)
         refuseForeignFile(file, survey.progress());
         throw Error(about(path), "does not start as a TFLite model does. Copy it again.");
     }
-    const auto tensors = std::make_shared<AssembledTensors>("TFLite", path);
+    const auto tensors = std::make_shared<AssembledTensors>("TFLite", path, KernelOrder::OHWI);
     TensorSetInfo& info = tensors->draft();
     info.files = {file};
     info.readGraph = [file](const Progress& progress) { return describeTflite(file, progress); };

@@ -22,6 +22,7 @@ class ViewTest : public QObject {
                 .patterns = {odd, "*"},
                 .exclusions = {odd},
                 .rows = {3, 9},
+                .scope = odd,
                 .where = odd,
                 .sort = odd,
                 .isDescending = true,
@@ -39,8 +40,8 @@ class ViewTest : public QObject {
                 .transposes = {"*=1,0"},
                 .readableNames = true,
                 .renames = {odd},
-                .place = {"table", odd, 0, "sizes", "2", {odd}, {"h"}, "", {"/run"}},
-                .comparison = {{"/other"}, "log", "test", true, {odd}, {true, {"*=1,0"}, true, {odd}}}};
+                .place = {"table", odd, 0, "sizes", "2", {odd}, {"h"}, "std", odd, {odd}, "", {"/run"}},
+                .comparison = {{"/other"}, "log", "test", true, {odd}, {true, {"*=1,0"}, true, {odd}}, 1e-3, odd}};
     }
 
     static const ViewField& field(std::string_view key)
