@@ -16,10 +16,12 @@ ComparePane::ComparePane(Session& session)
 {
     m_title->setAccessibleName(tr("Compared sources"));
     m_verdict->setAccessibleName(tr("Comparison verdict"));
-    connect(&m_job, &Job::failed, this, [this](const QString& message) { m_verdict->show(message, Tone::Bad); });
+    m_verdict->setContentsMargins(6, 0, 6, 4);
+    m_verdict->setMinimumWidth(1);
+    connect(&m_job, &Job::failed, this, [this](const QString& message) { tell(message, Tone::Bad); });
     connect(&m_job, &Job::stoppedByUser, this, [this] {
         m_compared.reset();
-        m_verdict->show(tr("Stopped."), Tone::Muted);
+        tell(tr("Stopped."), Tone::Muted);
     });
     session.state().watch(comparedParts, this, [this] {
         Q_EMIT tabChanged();
@@ -35,6 +37,12 @@ std::string ComparePane::command() const
 void ComparePane::editComparison(const std::function<void(Comparison&)>& change)
 {
     m_session.edit([&change](View& view) { change(view.comparison); });
+}
+
+void ComparePane::tell(const QString& text, Tone tone)
+{
+    m_verdict->setText(tone == Tone::Bad ? "⚠ " + text : text);
+    m_verdict->setEnabled(tone != Tone::Muted);
 }
 
 QLayout* ComparePane::titleRow(QWidget* controls)
@@ -70,9 +78,10 @@ void ComparePane::refresh()
         return;
     m_compared = view;
     const auto [a, b] = view.comparedSides();
-    const std::vector<std::string> names = distinctEnds({a.fullName(), b.fullName()});
-    m_title->setText(tr("A: %1    B: %2").arg(shown(names[0]), shown(names[1])));
-    m_verdict->show(tr("Comparing…"), Tone::Muted);
+    const std::vector<std::string> names = distinctEnds({a.fullName(), b.fullName()}, 2);
+    m_names = {tr("A: %1").arg(shown(names[0])), tr("B: %1").arg(shown(names[1]))};
+    m_title->setText(m_names.join("    "));
+    tell(tr("Comparing…"), Tone::Muted);
     m_changes->list().setContent({}); // What was found for another view must not pass for this.
     showOptions(view.comparison);
     compare(a, b);

@@ -25,7 +25,11 @@ protected:
 
     Job& job() { return m_job; }
     ListView* changes() const { return m_changes; }
-    Label* verdict() const { return m_verdict; }
+    QWidget* verdict() const { return m_verdict; }
+    /// Shows this as the verdict.
+    void tell(const QString& text, Tone tone);
+    /// "A: run/ckpt-8", and the same for B.
+    const QStringList& sideNames() const { return m_names; }
     /// The names of the two sides, `controls`, and a button that ends the comparison.
     QLayout* titleRow(QWidget* controls);
     /// Opens B on another thread.
@@ -39,7 +43,8 @@ private:
     Session& m_session;
     std::optional<View> m_compared;
     Label* m_title = (new Label)->bold();
-    Label* m_verdict = new Label;
+    QStringList m_names;
+    QLabel* m_verdict = paragraph();
     ListView* m_changes;
     Job m_job;
 };

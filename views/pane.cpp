@@ -23,4 +23,17 @@ void addPaneKind(PaneKind kind)
     kinds.insert(place, std::move(kind));
 }
 
+void LazyPane::outdate()
+{
+    m_isOutdated = !isVisible();
+    if (isVisible())
+        load();
+}
+
+void LazyPane::showEvent(QShowEvent* /*event*/)
+{
+    if (m_isOutdated)
+        outdate();
+}
+
 } // namespace tensorscope

@@ -33,6 +33,22 @@ Q_SIGNALS:
     void pairChosen(const QString& name, const std::vector<tensorscope::DistributionSource>& sides);
 };
 
+/// A pane whose work is done only while it is on screen.
+class LazyPane : public Pane {
+    Q_OBJECT
+
+public:
+    /// Says that what it shows is out of date.
+    void outdate();
+
+protected:
+    virtual void load() = 0;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    bool m_isOutdated = true;
+};
+
 /// The docks that a tab has a use for.
 struct Docks {
     bool inspector;

@@ -192,7 +192,9 @@ private:
             view.place.selected = finding.tensor;
             view.place.slice.clear();
         });
-        if (finding.firstIndex)
+        if (finding.lines)
+            m_session.cursor().markLines(*finding.lines);
+        else if (finding.firstIndex)
             m_session.cursor().jumpTo({finding.firstIndex->begin(), finding.firstIndex->end()});
     }
 

@@ -6,6 +6,7 @@
 #include "model/data/text.h"
 #include "model/query/view_commands.h"
 
+#include "model/view/field_values.h"
 #include <absl/strings/numbers.h>
 
 namespace tensorscope::cli {
@@ -20,6 +21,8 @@ constexpr const char* examples = R"(Examples:
   tscope verify 'train-*'                            find all damage
   tscope check run/ --all-steps                      when did the run blow up?
   tscope diff run/ckpt-8 run/ckpt-9                  what changed most?
+  tscope layers model/ --figure std                  how do weights grow with depth?
+  tscope curves logs/ > curves.csv
   tscope export data/ --skip-damaged -o clean.tfrecord
   tscope export model/ --weights-only --readable-names -o model.safetensors
 
@@ -45,7 +48,22 @@ std::uint64_t parseCount(std::string_view option, const std::string& text, std::
     return count;
 }
 
-/// Adds options to one command.
+double parseTolerance(const std::string& text)
+try {
+    double tolerance = 0;
+    field_values::parse(text, tolerance);
+    return tolerance;
+} catch (const Error& error) {
+    throw Error("--tolerance {}: {}", text, error.what());
+}
+
+LayerFigure parseFigure(const std::string& text)
+{
+    if (const std::optional<LayerFigure> figure = layerFigureNamed(text))
+        return *figure;
+    throw Error("--figure {}: write one of {}.", text, fmt::join(layerFigureNames, ", "));
+}
+
 Measure parseMeasure(const std::string& text)
 {
     if (const std::optional<Measure> measure = measureNamed(text))
@@ -137,8 +155,25 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
         .text("--split-b", "NAME", "B's split, if it is not A's", b.split)
         .text("--pick-b", "KIND", "The same for --pick", b.pick)
         .text("--where-b", "EXPR", "The same for --where; '' is no filter", b.where)
+        .value("--tolerance", "X", "Tensors with |A-B| / |A| up to X are close, which is no difference",
+               [&](auto& given) { arguments.tolerance = parseTolerance(given); })
         .value("--paths-a", "N", "The first N paths are A, and the rest B",
                [&](auto& given) { b.pathsOfA = parseCount("--paths-a", given, 1, 1'000'000); });
+    add("layers", runLayers, "Fold a model into families of tensors, and follow a figure by depth")
+        .json()
+        .value("--figure", "NAME", "std, norm, largest, zeros, or for a run change",
+               [&](auto& given) { arguments.figure = parseFigure(given); })
+        .flag("--all-steps", "Map that figure by layer and checkpoint", arguments.allSteps)
+        .text("--family", "PATTERN", "Map only this family", arguments.family);
+    add("health", runHealth, "Measure the rows and columns of matrices, and what int8 would cost")
+        .json()
+        .flag("--spectrum", "Also work out all singular values", arguments.spectrum);
+    add("near", runNear, "List the rows of a matrix that are closest to one, by cosine")
+        .json()
+        .value("--row", "N", "The row to start from",
+               [&](auto& given) { arguments.row = parseCount("--row", given, 0, RecordRange::noEnd); })
+        .text("--token", "TEXT", "The same by its token in the vocabulary", arguments.token);
+    add("curves", runCurves, "Print the numbers of a log as CSV: run, tag, step, wall_time, value").json();
     add("export", runExport, "Write a selection in another format")
         .output("OUT", "Where to write; - is standard output")
         .text("--format", "FORMAT",

@@ -40,22 +40,9 @@ std::string stateOf(const SaveHealth& save)
 
 ExitStatus checkAllSteps(Invocation& invocation)
 {
-    View view = invocation.view();
-    if (!view.place.run.empty()) { // A view of one save of a run.
-        view.paths = view.place.run;
-        view.pick = pickWordFor(Source::Kind::Run);
-    }
-    const Source source = view.findSource(invocation.progress);
-    if (source.kind != Source::Kind::Run && source.kind != Source::Kind::Tensors)
-        throw Error("{}: --all-steps needs the folder of a run, with its checkpoints.", source.paths.front().string());
-    Run run = Run::open(source, invocation.progress);
-    for (Save& save : run.saves) {
-        if (save.tensors) {
-            invocation.accept(save.tensors, view);
-            save.tensors = selectTensors(save.tensors, view, invocation.progress);
-        }
-    }
-    const RunHealth health = checkRun(run, view.waivers, invocation.progress);
+    const Run run = invocation.openRun();
+    const RunHealth health =
+        checkRun(run, {.waivers = invocation.view().waivers, .checksMatrices = true}, invocation.progress);
     if (invocation.arguments.json) {
         invocation.terminal.print(checkJson(run, health));
     } else {

@@ -13,6 +13,10 @@ ExitStatus runVerify(Invocation& invocation);
 ExitStatus runCheck(Invocation& invocation);
 ExitStatus runSchema(Invocation& invocation);
 ExitStatus runDiff(Invocation& invocation);
+ExitStatus runLayers(Invocation& invocation);
+ExitStatus runHealth(Invocation& invocation);
+ExitStatus runNear(Invocation& invocation);
+ExitStatus runCurves(Invocation& invocation);
 ExitStatus runExport(Invocation& invocation);
 ExitStatus runView(Invocation& invocation);
 

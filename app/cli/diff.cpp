@@ -3,6 +3,7 @@
 #include "model/analysis/checks/filter_text.h"
 #include "model/analysis/reports/comparison_report.h"
 #include "model/data/text.h"
+#include "model/query/tensor_filter.h"
 #include "model/query/view_comparison.h"
 #include "model/view/view_file.h"
 
@@ -33,39 +34,49 @@ TextTable changeTable(const ComparedTensors& compared)
     TextTable table({"tensor", "status", ">max |A-B|", ">|A-B| / |A|", ">cosine", "note"});
     for (const TensorChange& change : compared.comparison.tensors) {
         const std::optional<Distance>& distance = change.distance;
-        if (change.status != Change::Same || change.twin) {
-            table.add({change.label, std::string(changeName(change.status)), distance ? rounded(distance->largest) : "",
-                       distance ? rounded(distance->relative) : "",
-                       distance ? fmt::format("{:.6f}", distance->cosine) : "", change.note(*compared.a, *compared.b)});
-        }
+        table.add({change.label, std::string(changeName(change.status)), distance ? rounded(distance->largest) : "",
+                   distance ? rounded(distance->relative) : "", distance ? fmt::format("{:.6f}", distance->cosine) : "",
+                   change.note(*compared.a, *compared.b)});
     }
     return table;
 }
 
-ExitStatus printComparison(Invocation& invocation, const ComparedTensors& compared)
+ExitStatus printComparison(Invocation& invocation, const JudgedTensors& judged, bool isFiltered)
 {
-    const TensorComparison& comparison = compared.comparison;
-    const bool differ = std::ranges::any_of(comparison.tensors, [](const TensorChange& change) {
-        return change.status != Change::Same || !change.doubt.empty();
-    });
+    const TensorComparison& comparison = judged.compared.comparison;
+    const bool differ = std::ranges::any_of(comparison.tensors, &TensorChange::isDifference);
     if (invocation.arguments.json) {
-        invocation.terminal.print(comparisonJson(comparison, *compared.b));
+        invocation.terminal.print(comparisonJson(comparison, judged.overview, *judged.compared.b));
     } else {
-        if (differ ||
-            std::ranges::any_of(comparison.tensors, [](const TensorChange& change) { return change.twin.has_value(); }))
-            changeTable(compared).print(invocation.terminal);
-        invocation.terminal.printLine(comparison.verdict());
+        ComparedTensors listed = judged.compared;
+        std::erase_if(listed.comparison.tensors, [isFiltered](const TensorChange& change) {
+            return !isFiltered && !change.isDifference() && !change.twin;
+        });
+        if (!listed.comparison.tensors.empty())
+            changeTable(listed).print(invocation.terminal);
+        if (isFiltered)
+            invocation.terminal.printLine(fmt::format(
+                "The filter holds for {} of {}.", grouped(comparison.tensors.size()), counted(judged.total, "tensor")));
+        invocation.terminal.printLine(judged.overview.verdict);
     }
     return std::max(invocation.report(comparison.problems), differ ? ExitStatus::Faulty : ExitStatus::Fine);
 }
 
+struct Sides {
+    View a;
+    View b;
+    Comparison options; ///< Those of a view that was saved with its comparison.
+};
+
 /// As their paths give them, before any option.
-std::pair<View, View> sidesOf(const Arguments& arguments, const Progress& progress)
+Sides sidesOf(const Arguments& arguments, const Progress& progress)
 {
     const std::vector<Path>& paths = arguments.paths;
     if (paths.size() == 1 && isViewFile(paths.front())) {
-        if (const View view = readView(paths.front(), progress); !view.comparison.paths.empty())
-            return view.comparedSides();
+        if (const View view = readView(paths.front(), progress); !view.comparison.paths.empty()) {
+            const auto [a, b] = view.comparedSides();
+            return {a, b, view.comparison};
+        }
     }
     if (arguments.b.pathsOfA == 0 ? paths.size() != 2 : paths.size() <= arguments.b.pathsOfA)
         throw Error("diff takes two paths, A and B. Put a glob in quotes, so that it counts as one.");
@@ -82,8 +93,8 @@ std::pair<View, View> sidesOf(const Arguments& arguments, const Progress& progre
 
 ExitStatus runDiff(Invocation& invocation)
 {
-    const auto [plainA, plainB] = sidesOf(invocation.arguments, invocation.progress);
-    const View a = invocation.withOptions(plainA);
+    auto [plainA, plainB, options] = sidesOf(invocation.arguments, invocation.progress);
+    View a = invocation.withOptions(plainA);
     View b = invocation.withOptions(plainB);
     const OptionsOfB& own = invocation.arguments.b;
     b.pick = own.pick.value_or(b.pick);
@@ -99,11 +110,21 @@ ExitStatus runDiff(Invocation& invocation)
 
     const DataSet dataOfA = invocation.open(a);
     const DataSet dataOfB = invocation.open(b);
-    return std::visit(
-        [&](const auto& set) {
-            return printComparison(invocation, compareViews(set, a, dataOfB, b, invocation.progress));
-        },
-        dataOfA);
+    if (const auto* records = std::get_if<IndexedRecordsPtr>(&dataOfA)) {
+        if (invocation.arguments.tolerance)
+            throw Error("--tolerance is for checkpoints, and these are records.");
+        return printComparison(invocation, compareViews(*records, a, dataOfB, b, invocation.progress));
+    }
+    if (invocation.arguments.tolerance)
+        options.tolerance = invocation.arguments.tolerance;
+    if (isAboutComparison(a.where)) { // It can only be applied afterwards.
+        options.where = bothFilters(options.where, a.where);
+        a.where.clear();
+        b.where.clear();
+    }
+    ComparedTensors compared = compareViews(std::get<TensorSetPtr>(dataOfA), a, dataOfB, b, invocation.progress);
+    return printComparison(invocation, judge(std::move(compared), options, invocation.progress),
+                           !options.where.empty());
 }
 
 } // namespace tensorscope::cli

@@ -107,6 +107,34 @@ Selected Invocation::openSelected(ValueForm form)
     return selectTensors(std::get<TensorSetPtr>(data), view(), progress);
 }
 
+TensorSetPtr Invocation::openTensors(const View& of)
+{
+    const DataSet data = open(of);
+    if (!std::holds_alternative<TensorSetPtr>(data))
+        throw Error(about(of.paths.front()), "holds records, and {} is for checkpoints.", arguments.commandName);
+    return selectTensors(std::get<TensorSetPtr>(data), of, progress);
+}
+
+Run Invocation::openRun()
+{
+    View ofRun = view();
+    if (!ofRun.place.run.empty()) { // A view of one save of a run.
+        ofRun.paths = ofRun.place.run;
+        ofRun.pick = pickWordFor(Source::Kind::Run);
+    }
+    const Source source = ofRun.findSource(progress);
+    if (source.kind != Source::Kind::Run && source.kind != Source::Kind::Tensors)
+        throw Error("{}: --all-steps needs the folder of a run, with its checkpoints.", source.paths.front().string());
+    Run run = Run::open(source, progress);
+    for (Save& save : run.saves) {
+        if (save.tensors) {
+            accept(save.tensors, ofRun);
+            save.tensors = selectTensors(save.tensors, ofRun, progress);
+        }
+    }
+    return run;
+}
+
 ExitStatus Invocation::report(std::vector<Problem> problems) const
 {
     dropRepeats(problems);

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "model/analysis/records/record_statistics.h"
+#include "model/analysis/runs/run_history.h"
 #include "model/export/export_options.h"
 #include "model/query/record_selection.h"
 #include "model/view/view_arguments.h"
@@ -37,6 +38,12 @@ struct Arguments {
     std::string format;
     OptionsOfB b;
     bool allSteps = false;
+    std::optional<double> tolerance;
+    std::optional<LayerFigure> figure;
+    std::string family;
+    bool spectrum = false;
+    std::optional<std::uint64_t> row;
+    std::optional<std::string> token;
 };
 
 /// What a command works on.
@@ -63,6 +70,10 @@ public:
     /// Tells the warnings of the files that name ids.
     RecordReading read(const IndexedRecordsPtr& stored);
     Selected openSelected(ValueForm form = ValueForm::Decoded);
+    /// Throws Error if the source holds records.
+    TensorSetPtr openTensors(const View& of);
+    /// Each of its saves is selected from.
+    Run openRun();
 
     /// Names each problem on standard error.
     ExitStatus report(std::vector<Problem> problems) const;

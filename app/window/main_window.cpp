@@ -229,7 +229,7 @@ void MainWindow::offerReload(const QString& what)
     if (m_follow->isChecked() && (QApplication::activeModalWidget() || QApplication::activePopupWidget()))
         return QTimer::singleShot(500, this, [this, what] { offerReload(what); });
     if (m_follow->isChecked())
-        return m_workspace->reloadCurrent(true);
+        return m_workspace->followChanges();
     m_banner->tell(
         tr("%1 What you see is from before that.").arg(what), Tone::Warning,
         {{tr("Reload"), [this] { m_workspace->reloadCurrent(); }}, {tr("Follow"), [this] { m_follow->trigger(); }}});

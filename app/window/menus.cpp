@@ -65,8 +65,10 @@ void MainWindow::addFileMenu()
         withIcon(menu->addAction(tr("Re&load"), QKeySequence::Refresh, this, [this] { m_workspace->reloadCurrent(); }),
                  "reload");
     m_follow = menu->addAction(tr("Follo&w Changes"), this, [this] {
-        if (m_follow->isChecked())
-            m_workspace->reloadCurrent(true);
+        if (m_follow->isChecked()) {
+            m_banner->hide();
+            m_workspace->followChanges();
+        }
     });
     m_follow->setCheckable(true);
     m_tools->addSeparator();
@@ -201,7 +203,7 @@ void MainWindow::fillSourceMenu(QMenu* menu, const QModelIndex& index)
     Page* page = currentPage();
     const SourceEntry* entry = m_workspace->sources().entryAt(index);
     const bool isCurrent = page && entry == m_workspace->current();
-    if (const std::string part = m_workspace->sources().partAt(index); !part.empty() && isCurrent)
+    if (const std::string part = m_workspace->sources().partAt(index).name; !part.empty() && isCurrent)
         return page->addMenuEntries(menu, part);
     if (isCurrent) {
         menu->addAction(tr("Export…"), page, [page] { page->exportSelection(false); });

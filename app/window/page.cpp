@@ -24,10 +24,10 @@ Page::Page(std::unique_ptr<Session> session, const QString& filterExample)
     m_filterBar->setText(view().where);
 
     connect(m_filterBar, &FilterBar::applied, this, [this](const std::string& filter) {
-        if (filter != view().where || view().place.checkedFilter)
+        if (filter != filterOf(view()) || view().place.checkedFilter)
             m_session->edit([&](View& edited) { applyFilter(filter, edited); });
     });
-    state.watch({ViewPart::Selection}, this, [this] { m_filterBar->setText(view().where); });
+    state.watch({ViewPart::Selection}, this, [this] { showFilter(); });
     // Once the view has gone back, or that would clear what is shown here.
     connect(m_session.get(), &Session::refused, this, [this](const View& attempt, const QString& reason) {
         QMetaObject::invokeMethod(this, [=, this] { tellRefusal(attempt, reason); }, Qt::QueuedConnection);

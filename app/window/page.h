@@ -51,6 +51,8 @@ public:
 Q_SIGNALS:
     void tabShown();
     void partsAdded(const tensorscope::TreeNode::List& nodes);
+    void partsCleared();
+    void reloadRequested();
     void viewRequested(const tensorscope::View& view, bool seeksBadValue);
 
 protected:
@@ -60,6 +62,9 @@ protected:
     FilterBar& filterBar() const { return *m_filterBar; }
     /// What applying a filter does to the view.
     virtual void applyFilter(const std::string& filter, View& view) const { view.setFilter(filter); }
+    /// The reverse.
+    virtual std::string filterOf(const View& view) const { return view.where; }
+    void showFilter() { m_filterBar->setText(filterOf(view())); }
     /// The comparison to start with.
     virtual Comparison comparisonWith(const View& address) const
     {

@@ -1,6 +1,7 @@
 #include "app/window/record_page.h"
 
 #include "model/analysis/reports/source_report.h"
+#include "model/items/log_tree.h"
 #include "model/items/tensor_tree.h"
 #include "model/loader/qt_text.h"
 #include "views/records/column_distribution.h"
@@ -16,10 +17,26 @@ RecordPage::RecordPage(std::unique_ptr<RecordSession> session)
     connect(&records().columns(), &ColumnCatalogue::added, this, &RecordPage::takeColumns);
     connect(&records().columns(), &ColumnCatalogue::completed, this, &RecordPage::takeColumns);
     connect(&records(), &Session::progressed, this, &RecordPage::showCount);
+    connect(&records().log(), &Result::changed, this, &RecordPage::takeTags);
+    connect(&records().state(), &ViewState::changed, this, [this](ViewParts parts) {
+        const bool needsRecords = !isTabOfTags(view().place.tab) || parts.meets(selectingParts);
+        if (records().log().isAhead() && needsRecords)
+            Q_EMIT reloadRequested();
+    });
+}
+
+bool RecordPage::canCatchUp() const
+{
+    return records().log().canCatchUp() && isTabOfTags(view().place.tab);
 }
 
 QString RecordPage::status() const
 {
+    if (const LogResult& log = records().log(); log.isAhead()) {
+        const RecordSetInfo& newest = log.records()->info();
+        return tr("Following %1, %2")
+            .arg(qs(counted(newest.files.size(), "file")), qs(humanSize(newest.storedBytes())));
+    }
     const RecordSetInfo& info = records().stored()->info();
     const IndexState& index = records().index().state();
     const std::string codec = compressionOf(info);
@@ -37,7 +54,7 @@ QString RecordPage::briefSize() const
 std::vector<File> RecordPage::files() const
 {
     std::vector<File> all;
-    std::ranges::transform(records().stored()->info().files, std::back_inserter(all), &RecordFile::file);
+    std::ranges::transform(records().log().records()->info().files, std::back_inserter(all), &RecordFile::file);
     return all;
 }
 
@@ -74,8 +91,26 @@ void RecordPage::takeColumns()
     for (const std::string& name : std::span(columns.names()).subspan(m_listedColumns))
         nodes.push_back(TreeNode::make({.name = shown(name, 200), .icon = "column", .target = NamedPart{name}}));
     m_listedColumns = columns.names().size();
-    Q_EMIT partsAdded(nodes);
+    if (!isLog(records().stored()->info()))
+        Q_EMIT partsAdded(nodes);
     filterBar().setNames(columns.names(), columns.isComplete());
+}
+
+/// A filter takes none away from the tree, as it takes no column away.
+void RecordPage::takeTags()
+{
+    const std::shared_ptr<const Log>& log = records().log().log();
+    const std::size_t tags =
+        log ? log->tagsOf({Logged::Number, Logged::Histogram, Logged::Picture, Logged::Audio, Logged::Text}).size() : 0;
+    if (tags <= m_listedTags)
+        return;
+    m_listedTags = tags;
+    Q_EMIT partsCleared();
+    Q_EMIT partsAdded(tagTree(*log));
+
+    const auto selected = std::ranges::find(log->series, view().place.selected, &Series::column);
+    if (view().place.tab.empty() && selected != log->series.end())
+        records().edit([tab = tabShowing((*selected)->kind)](View& edited) { edited.place.tab = tab; });
 }
 
 void RecordPage::showCount()

@@ -19,12 +19,18 @@ public:
     void addMenuEntries(QMenu* menu, const std::string& name) override;
     void exportSelection(bool asRepair) override;
 
+    /// Whether it shows the tags of a whole log, which can go on without the records being read again.
+    bool canCatchUp() const;
+    void catchUp(const IndexedRecordsPtr& newer) { records().log().catchUp(newer); }
+
 private:
     RecordSession& records() const { return static_cast<RecordSession&>(session()); }
     void takeColumns();
+    void takeTags();
     void showCount();
 
     std::size_t m_listedColumns = 0;
+    std::size_t m_listedTags = 0;
 };
 
 } // namespace tensorscope

@@ -45,11 +45,32 @@ Source withUnopenable(Source source)
     return source;
 }
 
+/// Whether it holds the logs of several runs that lie side by side, which only their curves show together.
+bool isLogOfSeveralRuns(const SourceEntry& entry)
+{
+    if (entry.source.kind != Source::Kind::Log || !entry.parent)
+        return false;
+    const auto isModel = [](const Source& source) {
+        return source.kind != Source::Kind::Log && source.kind != Source::Kind::Records &&
+               source.kind != Source::Kind::Splits;
+    };
+    const auto hasLog = [&entry](const Source& sibling) {
+        const std::string folder = sibling.paths.front().native() + '/';
+        return sibling.isInSubfolder && std::ranges::any_of(entry.source.files, [&folder](const Path& file) {
+                   return file.native().starts_with(folder);
+               });
+    };
+    return std::ranges::count_if(entry.parent->source.children,
+                                 [&](const Source& sibling) { return isModel(sibling) && hasLog(sibling); }) > 1;
+}
+
 /// Data before logs, and of a run its newest save.
 int interestOf(const SourceEntry& entry)
 {
     if (!entry.opens())
         return 0;
+    if (isLogOfSeveralRuns(entry))
+        return 3;
     const bool isOlderSave = entry.isSave() && entry.source.name != entry.parent->source.newest;
     return entry.source.kind == Source::Kind::Log || isOlderSave || entry.source.isAbsent ? 1 : 2;
 }
@@ -138,10 +159,10 @@ SourceEntry* SourceTree::entryAt(QModelIndex index) const
     return nullptr;
 }
 
-std::string SourceTree::partAt(const QModelIndex& index) const
+NamedPart SourceTree::partAt(const QModelIndex& index) const
 {
     const auto* part = std::any_cast<NamedPart>(&m_model.nodeAt(index).target);
-    return part ? part->name : "";
+    return part ? *part : NamedPart();
 }
 
 void SourceTree::removeParts(const SourceEntry& entry)

@@ -4,6 +4,7 @@
 #include "model/loader/change_watcher.h"
 #include "model/loader/tensors/run_session.h"
 
+#include "model/items/tensor_tree.h"
 #include <list>
 
 namespace tensorscope {
@@ -57,8 +58,8 @@ public:
     QModelIndex indexOf(const SourceEntry& entry) const;
     /// That of a node, or of the source that a column or a tensor is in.
     SourceEntry* entryAt(QModelIndex index) const;
-    /// The name of the column or the tensor that a node stands for, or else nothing.
-    std::string partAt(const QModelIndex& index) const;
+    /// Blank unless the node stands for a column, a tensor or a group of them.
+    NamedPart partAt(const QModelIndex& index) const;
 
     void addParts(const SourceEntry& entry, TreeNode::List nodes) { m_model.append(indexOf(entry), std::move(nodes)); }
     void removeParts(const SourceEntry& entry);

@@ -1,5 +1,7 @@
 #include "app/window/tensor_page.h"
 
+#include "app/window/view_hand_over.h"
+#include "model/analysis/checks/filter_text.h"
 #include "model/items/inspection_trees.h"
 #include "model/items/tensor_tree.h"
 #include "model/loader/qt_text.h"
@@ -10,13 +12,15 @@
 namespace tensorscope {
 
 TensorPage::TensorPage(std::unique_ptr<TensorSession> session)
-    : Page(std::move(session), tr("Search by name, or filter as in  nan > 0 or max > 100"))
+    : Page(std::move(session), tr("Search by words or globs, or filter as in  nan > 0 or max > 100"))
 {
     setDockWidgets(m_facts, new TensorDistribution(tensors()));
-    filterBar().setNames(tensorFilterColumns(), true);
     filterBar().setSearchedColumn("readable_name");
     connect(&tensors(), &TensorSession::currentChanged, this, &TensorPage::showFacts);
     connect(&tensors().listing(), &Result::changed, this, &TensorPage::showCount);
+    tensors().state().watch({ViewPart::Comparison}, this, [this] { followComparison(); });
+    tensors().state().watch(&Place::tab, this, [this] { followComparison(); });
+    followComparison();
     showFacts();
 
     const Json details = tensors().details();
@@ -62,10 +66,29 @@ void TensorPage::exportSelection(bool asRepair)
 
 void TensorPage::applyFilter(const std::string& filter, View& view) const
 {
-    view.setFilter(filter);
-    const bool showsItsEffect = view.place.tab == "compare" || view.place.tab == "problems";
-    if (!filter.empty() && !showsItsEffect)
+    const bool isOfComparison = !view.comparison.paths.empty() && isAboutComparison(filter);
+    view.comparison.where = isOfComparison ? filter : "";
+    view.setFilter(isOfComparison ? "" : filter);
+    if (isOfComparison)
+        view.place.tab = "compare";
+    else if (!filter.empty() && !showsSelectedTensors(view.place.tab))
         view.place.tab = "tensors";
+}
+
+std::string TensorPage::filterOf(const View& view) const
+{
+    return view.place.tab == "compare" ? bothFilters(view.where, view.comparison.where) : view.where;
+}
+
+void TensorPage::followComparison()
+{
+    std::vector<std::string> names = tensorFilterColumns();
+    if (!view().comparison.paths.empty())
+        std::ranges::copy(comparisonFilterColumns(), std::back_inserter(names));
+    filterBar().setNames(names, true);
+    if (filterOf(view()) != m_shownFilter) // What is half typed stays.
+        showFilter();
+    m_shownFilter = filterOf(view());
 }
 
 Comparison TensorPage::comparisonWith(const View& address) const

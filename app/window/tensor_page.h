@@ -23,12 +23,15 @@ public:
 private:
     TensorSession& tensors() const { return static_cast<TensorSession&>(session()); }
     void applyFilter(const std::string& filter, View& view) const override;
+    std::string filterOf(const View& view) const override;
+    void followComparison();
     Comparison comparisonWith(const View& address) const override;
     void showFacts();
     void showCount();
 
     TreeView* m_facts = new TreeView(tr("Tensor"));
     std::map<Path, TensorChanges> m_exports; ///< So that comparing with one of them compares like with like.
+    std::string m_shownFilter;
     QString m_status;
     QString m_briefSize;
 };

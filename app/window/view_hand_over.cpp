@@ -1,4 +1,7 @@
 #include "app/window/view_hand_over.h"
+#include "model/analysis/layers/families.h"
+#include "model/items/log_tree.h"
+#include "model/query/name_search.h"
 
 namespace tensorscope {
 
@@ -9,7 +12,7 @@ ViewChoice handOverToSave(const View& from)
         if (view.place.tab == "compare" && view.comparison.paths.empty())
             view.place.tab.clear();
     };
-    return {.inherited = partOf(from, {ViewPart::Shaping, ViewPart::Waivers}), .change = change};
+    return {.inherited = partOf(from, {ViewPart::Shaping, ViewPart::Reading, ViewPart::Waivers}), .change = change};
 }
 
 ViewChoice handOverToSplit(const View& from, const std::vector<std::pair<QString, std::string>>& columns)
@@ -27,6 +30,34 @@ ViewChoice handOverToSplit(const View& from, const std::vector<std::pair<QString
         share(from.vocabularies, IdNames::Use::Vocabulary);
     };
     return {.inherited = partOf(from, {ViewPart::Type, ViewPart::Reading, ViewPart::Rules}), .change = change};
+}
+
+void goToPart(const NamedPart& part, View& view)
+{
+    if (!part.name.empty() && part.name != view.place.selected) {
+        view.place.selected = part.name;
+        view.place.measure.clear();
+    }
+    if (!part.tab.empty()) { // Of a log.
+        if (part.name.empty() || !NameSearch(view.place.search).matches(part.name))
+            view.place.search = part.scope;
+        if (isTabOfTags(view.place.tab))
+            view.place.tab = part.tab;
+        return;
+    }
+    const bool isScope = part.name.empty() && !part.scope.empty();
+    if (isScope) {
+        view.scope = part.scope;
+        if (!showsSelectedTensors(view.place.tab))
+            view.place.tab = "tensors";
+    } else if (!isInScope(part.scope, view.scope)) {
+        view.scope.clear();
+    }
+}
+
+bool showsSelectedTensors(std::string_view tab)
+{
+    return tab == "tensors" || tab == "layers" || tab == "compare" || tab == "problems";
 }
 
 } // namespace tensorscope

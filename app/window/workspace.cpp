@@ -28,7 +28,13 @@ std::vector<Path> watchedFolders(const SourceEntry& entry)
 {
     if (entry.isSave())
         return entry.parent->source.paths;
-    return entry.source.files.empty() ? std::vector<Path>() : entry.source.paths;
+    if (entry.source.files.empty())
+        return {};
+    std::set<Path> folders(entry.source.paths.begin(), entry.source.paths.end());
+    if (entry.source.kind == Source::Kind::Log && !std::ranges::equal(entry.source.paths, entry.source.files))
+        std::ranges::transform(entry.source.files, std::inserter(folders, folders.end()),
+                               folderOf); // A restart adds a file.
+    return {folders.begin(), folders.end()};
 }
 
 struct Loaded {
@@ -220,16 +226,15 @@ void Workspace::activate(const QModelIndex& index)
             arrival.choice =
                 handOverToSplit(page->view(), entry.page ? entry.page->parts() : decltype(page->parts())());
     }
-    const std::string part = m_sources.partAt(index);
+    const NamedPart part = m_sources.partAt(index);
     const bool showsSteps = clicked->run != nullptr;
-    arrival.choice.change = [handOver = arrival.choice.change, part, showsSteps](View& view) {
+    const bool isWithinSource = &entry == m_current || !part.name.empty() || !part.scope.empty();
+    arrival.choice.change = [handOver = arrival.choice.change, part, showsSteps, isWithinSource](View& view) {
         if (handOver)
             handOver(view);
-        if (!part.empty() && part != view.place.selected) {
-            view.place.selected = part;
-            view.place.measure.clear();
-        }
-        if (showsSteps)
+        if (isWithinSource)
+            goToPart(part, view);
+        if (showsSteps && view.place.tab != "map")
             view.place.tab = "steps";
     };
     show(entry, std::move(arrival));
@@ -280,6 +285,36 @@ void Workspace::reloadCurrent(bool goesToEnd)
         else if (goesToEnd && entry->isSave())
             entry = &entry->parent->firstToShow();
         show(*entry, {.choice = {.given = view}, .noted = address.isOf(entry->source) ? noted : std::nullopt});
+    });
+    connect(job, &Job::failed, this, &Workspace::failedToReload);
+}
+
+void Workspace::followChanges()
+{
+    auto* page = qobject_cast<RecordPage*>(currentPage());
+    if (!page || !page->canCatchUp())
+        return reloadCurrent(true);
+    struct Reopened {
+        Source source;
+        std::shared_ptr<const Listings> listings;
+        IndexedRecordsPtr records;
+    };
+    const auto work = [address = View::of(m_current->source)](Job::Context& job) {
+        const Source all = recognise({address.paths.begin(), address.paths.end()}, job.progress);
+        const Source source = chooseOne(all, address.split, address.pick);
+        if (source.kind != Source::Kind::Log)
+            throw Error(about(address.paths.front()), "is no longer just a log. Open it again.");
+        return Reopened{source, all.listings, std::get<IndexedRecordsPtr>(source.open({}, job.progress))};
+    };
+    const Job* job = startAside(work, [this, entry = m_current, page = QPointer(page)](const Reopened& reopened) {
+        if (!page) // It has been closed, and its entry with it.
+            return;
+        if (!page->canCatchUp())
+            return reloadCurrent(true);
+        m_activity.addInputs(reopened.records->info().inputs());
+        entry->source.files = reopened.source.files;
+        page->catchUp(reopened.records);
+        watch(*entry, *reopened.listings);
     });
     connect(job, &Job::failed, this, &Workspace::failedToReload);
 }
@@ -373,16 +408,26 @@ void Workspace::addPage(SourceEntry& entry, Opened opened, const Arrival& arriva
     Q_EMIT pageAdded(&page);
 }
 
-void Workspace::connectPage(SourceEntry& entry, bool isAskedFor)
+void Workspace::watch(SourceEntry& entry, const Listings& before)
 {
-    Page* page = entry.page.get();
-    Session& session = page->session();
     entry.change.clear();
-    entry.watcher = std::make_unique<ChangeWatcher>(page->files(), watchedFolders(entry), *entry.root->listings);
+    entry.watcher = std::make_unique<ChangeWatcher>(entry.page->files(), watchedFolders(entry), before);
     connect(entry.watcher.get(), &ChangeWatcher::changed, this, [this, &entry](const QString& what) {
         entry.change = what;
         if (&entry == m_current)
             Q_EMIT changedOnDisk(what);
+    });
+}
+
+void Workspace::connectPage(SourceEntry& entry, bool isAskedFor)
+{
+    Page* page = entry.page.get();
+    Session& session = page->session();
+    watch(entry, *entry.root->listings);
+    connect(page, &Page::reloadRequested, this, [this] { reloadCurrent(); });
+    connect(page, &Page::partsCleared, this, [this, &entry] {
+        const QScopedValueRollback changing(m_isChangingTree, true);
+        m_sources.removeParts(entry);
     });
     connect(page, &Page::partsAdded, this, [this, &entry](const TreeNode::List& nodes) {
         const bool areFirst = entry.node->children.empty();

@@ -40,6 +40,8 @@ public:
     void retryAs(const DecodeAs& as);
     /// With `goesToEnd`, it shows the last record or the newest save.
     void reloadCurrent(bool goesToEnd = false);
+    /// The same, but the curves of a log only read what is new.
+    void followChanges();
     /// Closes all that was opened together with a node, or with the current source.
     void close(const QModelIndex& index = {});
     void compareWithPaths(const std::vector<Path>& paths);
@@ -72,6 +74,7 @@ private:
     void show(SourceEntry& entry, Arrival arrival);
     void load(SourceEntry& entry, const Arrival& arrival);
     void addPage(SourceEntry& entry, Opened opened, const Arrival& arrival);
+    void watch(SourceEntry& entry, const Listings& before);
     void connectPage(SourceEntry& entry, bool isAskedFor);
     void makeCurrent(SourceEntry* entry);
     void tellDropped(const std::vector<std::string>& descriptions, bool isAskedFor);

@@ -5,6 +5,9 @@
 
 namespace tensorscope {
 
+/// A log's own columns would make a table that is nearly all gaps.
+bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format);
+
 /// Exports what a view shows of `data`, which must have been opened from its source.
 ExportReport exportView(const DataSet& data, const View& view, const ExportOptions& options, Progress& progress,
                         const std::shared_ptr<const std::vector<Finding>>& findings = nullptr);

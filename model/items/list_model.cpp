@@ -47,6 +47,11 @@ ListCell ListCell::ofCount(std::uint64_t count)
     return {qs(grouped(count)), static_cast<Number>(count)};
 }
 
+ListCell ListCell::ofNumber(Number value)
+{
+    return {qs(rounded(value)), value, value.isFinite() ? Tone::Plain : Tone::Bad};
+}
+
 ListCell ListCell::ofFigure(const Summary& summary, Figure figure)
 {
     ListCell cell{qs(figureText(summary, figure)), figureValue(summary, figure)};

@@ -17,6 +17,7 @@ struct ListCell {
     const char* icon = nullptr;
 
     static ListCell ofText(std::string_view bytes, Tone tone = Tone::Plain);
+    static ListCell ofNumber(Number value);
     static ListCell ofCount(std::uint64_t count);
     static ListCell ofFigure(const Summary& summary, Figure figure);
 };
@@ -38,6 +39,11 @@ struct ListContent {
     /// With every digit, and safe in a spreadsheet.
     std::string delimited(bool withTabs, const Progress& progress) const;
 };
+
+inline ListContent::Heading textHeading(const QString& title, int width)
+{
+    return {title, width, false};
+}
 
 /// Shows ListContent. Sorting runs in the background, so 100,000 rows never stall the window.
 class ListModel : public QAbstractTableModel {

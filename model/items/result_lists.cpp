@@ -5,22 +5,11 @@
 namespace tensorscope {
 namespace {
 
-using Heading = ListContent::Heading;
-
-Heading textHeading(const QString& title, int width)
-{
-    return {title, width, false};
-}
-
-ListCell numberCell(Number value)
-{
-    return {qs(rounded(value)), value, value.isFinite() ? Tone::Plain : Tone::Bad};
-}
-
 ListCell changeCell(Change change)
 {
     switch (change) {
     case Change::Same: return {.text = QObject::tr("same"), .tone = Tone::Muted};
+    case Change::Close: return {.text = QObject::tr("close"), .tone = Tone::Muted};
     case Change::Changed: return {.text = QObject::tr("changed")};
     case Change::OnlyInA: return {.text = QObject::tr("only in A"), .tone = Tone::Warning};
     case Change::OnlyInB: return {.text = QObject::tr("only in B"), .tone = Tone::Warning};
@@ -36,6 +25,16 @@ ListCell nameCell(const TensorInfo& tensor)
     return {.text = shown(tensor.label()),
             .tone = tensor.role == Role::Weight ? Tone::Plain : Tone::Muted,
             .tip = shown(tensor.name)};
+}
+
+/// In digits, which are wider than most letters.
+int widthOfNames(const TensorSetInfo& tensors)
+{
+    std::size_t longest = 0;
+    for (const TensorInfo& tensor :
+         std::span(tensors.tensors).first(std::min<std::size_t>(tensors.tensors.size(), 1000)))
+        longest = tensor.role == Role::Weight ? std::max(longest, tensor.label().size()) : longest;
+    return static_cast<int>(std::clamp<std::size_t>(longest * 9 / 10 + 7, 24, 50));
 }
 
 ListCell problemCell(const Problem& problem, int column)
@@ -98,13 +97,11 @@ ListContent overviewList(const std::shared_ptr<const RecordStatistics>& statisti
 
 ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const FiguresResult::Statistics>& statistics)
 {
-    static constexpr std::array figures = {Figure::Nan,  Figure::Infinite,  Figure::Min,  Figure::Max,
-                                           Figure::Mean, Figure::Deviation, Figure::Norm, Figure::ZeroShare};
     const bool hasStoredTypes = std::ranges::any_of(
         tensors->info().tensors, [](const TensorInfo& tensor) { return !tensor.storedType.empty(); });
-    ListContent list{{textHeading(QObject::tr("Tensor"), 32),
+    ListContent list{{textHeading(QObject::tr("Tensor"), widthOfNames(tensors->info())),
                       textHeading(QObject::tr("Type"), hasStoredTypes ? 15 : 8),
-                      textHeading(QObject::tr("Shape"), 13),
+                      textHeading(QObject::tr("Shape"), 15),
                       {QObject::tr("Parameters"), 11},
                       {QObject::tr("Size"), 8},
                       textHeading(QObject::tr("Distribution"), 13),
@@ -132,7 +129,7 @@ ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const 
             if (own && own->problem)
                 return {.text = QObject::tr("damaged"), .tone = Tone::Bad, .tip = shown(own->problem->message)};
             return own ? ListCell{.bars = barHeights(own->summary, 32)} : ListCell::ofText("…", Tone::Muted);
-        default: return own ? ListCell::ofFigure(own->summary, figures.at(column - 6)) : ListCell();
+        default: return own ? ListCell::ofFigure(own->summary, tensorListFigures.at(column - 6)) : ListCell();
         }
     };
     return list;
@@ -204,24 +201,24 @@ ListContent columnChangeList(const std::shared_ptr<const RecordComparison>& comp
 ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comparison, const TensorSetPtr& a,
                              const TensorSetPtr& b)
 {
-    ListContent list{{textHeading(QObject::tr("Tensor"), 34),
-                      textHeading(QObject::tr("Status"), 11),
-                      {QObject::tr("|A−B| / |A|"), 12},
-                      {QObject::tr("Max |A−B|"), 12},
-                      {QObject::tr("Cosine")},
+    ListContent list{{textHeading(QObject::tr("Tensor"), 31),
+                      textHeading(QObject::tr("Status"), 10),
+                      {QObject::tr("|A−B| / |A|"), 10},
+                      {QObject::tr("Max |A−B|"), 10},
+                      {QObject::tr("Cosine"), 8},
                       textHeading(QObject::tr("Note"), 20)}};
     list.listAll(comparison->tensors.size());
     list.cell = [comparison, a, b](std::size_t item, int column) -> ListCell {
         const TensorChange& change = comparison->tensors[item];
         if (column == 0)
-            return nameCell(change.inA ? a->tensor(*change.inA) : b->tensor(change.inB.value_or(0)));
+            return nameCell(change.tensor(*a, *b));
         if (column == 1 || column == 5)
             return column == 1 ? changeCell(change.status) : ListCell::ofText(change.note(*a, *b));
         if (!change.distance)
             return {};
-        return numberCell(column == 2   ? change.distance->relative
-                          : column == 3 ? change.distance->largest
-                                        : change.distance->cosine);
+        return ListCell::ofNumber(column == 2   ? change.distance->relative
+                                  : column == 3 ? change.distance->largest
+                                                : change.distance->cosine);
     };
     return list;
 }

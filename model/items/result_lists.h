@@ -11,6 +11,9 @@ namespace tensorscope {
 
 ListContent overviewList(const std::shared_ptr<const RecordStatistics>& statistics, const ColumnHints& hints);
 ListContent tensorList(const TensorSetPtr& tensors, const std::shared_ptr<const FiguresResult::Statistics>& statistics);
+/// Those of its last columns.
+inline constexpr std::array tensorListFigures = {Figure::Nan,  Figure::Infinite,  Figure::Min,  Figure::Max,
+                                                 Figure::Mean, Figure::Deviation, Figure::Norm, Figure::ZeroShare};
 /// For each column of that: the expression that sorts by it, or nothing.
 std::span<const std::string_view> tensorListOrders();
 

@@ -17,10 +17,12 @@ struct Leaf {
     std::uint64_t values;
     std::uint64_t bytes;
     bool isTied;
+    char ownSeparator;
 };
 
 using Leaves = std::shared_ptr<const std::vector<Leaf>>;
 constexpr char separator = '\1';
+constexpr int longestShape = 11;
 
 QString totalsText(std::span<const Leaf> leaves, QString& tip)
 {
@@ -57,12 +59,17 @@ TreeNode::List branchNodes(const Leaves& all, std::size_t first, std::size_t end
         node.value = totalsText(members, node.tip);
         if (std::ranges::none_of(members, [](const Leaf& each) { return each.role == Role::Weight; }))
             node.tone = Tone::Muted;
+        NamedPart part{.scope = stem};
+        std::ranges::replace(part.scope, separator, leaf.ownSeparator);
         if (isTensor) {
             node.icon = "tensor";
-            node.target = NamedPart{leaf.name};
-            node.value = qs(fmt::format("{}", fmt::join(leaf.shape, "×")));
-            node.tip = shown(leaf.name) + '\n' + node.tip;
+            part.name = leaf.name;
+            const QString shape = qs(fmt::format("{}", fmt::join(leaf.shape, "×")));
+            if (shape.size() <= longestShape) // Or its column would leave no room for names.
+                node.value = shape;
+            node.tip = shown(leaf.name) + '\n' + shape + '\n' + node.tip;
         }
+        node.target = std::move(part);
         if (const std::size_t below = first + (isTensor ? 1 : 0); below < stop)
             node.expand = [all, below, stop, deeper = stem.size() + 1] {
                 return branchNodes(all, below, stop, deeper);
@@ -79,17 +86,17 @@ TensorTree tensorTree(const TensorSetInfo& tensors)
     std::vector<Leaf> leaves;
     leaves.reserve(tensors.tensors.size());
     for (const TensorInfo& tensor : tensors.tensors) {
-        Leaf& leaf = leaves.emplace_back(Leaf{.path = tensor.label(),
-                                              .id = leaves.size(),
-                                              .name = tensor.name,
-                                              .shape = tensor.shape,
-                                              .role = tensor.role,
-                                              .values = tensor.items(),
-                                              .bytes = tensor.bytesInFile(),
-                                              .isTied = !tensor.tiedTo.empty()});
-        std::ranges::replace(leaf.path, '/', separator);
-        if (tensor.label().find('/') == std::string::npos) // PyTorch's names have dots.
-            std::ranges::replace(leaf.path, '.', separator);
+        Leaf& leaf = leaves.emplace_back(Leaf{
+            .path = tensor.label(),
+            .id = leaves.size(),
+            .name = tensor.name,
+            .shape = tensor.shape,
+            .role = tensor.role,
+            .values = tensor.items(),
+            .bytes = tensor.bytesInFile(),
+            .isTied = !tensor.tiedTo.empty(),
+            .ownSeparator = tensor.label().find('/') == std::string::npos ? '.' : '/'}); // PyTorch's names have dots.
+        std::ranges::replace(leaf.path, leaf.ownSeparator, separator);
     }
     tbb::parallel_sort(leaves, [](const Leaf& a, const Leaf& b) { return naturalLess(a.path, b.path); });
     std::vector<TensorId> order;

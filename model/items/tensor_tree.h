@@ -5,9 +5,11 @@
 
 namespace tensorscope {
 
-/// The target of a node that stands for a column or a tensor.
+/// The target of a node that stands for a column or a tensor, or for a group of them.
 struct NamedPart {
-    std::string name;
+    std::string name;  ///< Empty for a group.
+    std::string scope; ///< What the names in a group start with. A tensor has its readable name here.
+    std::string tab;   ///< Of a log: the one that shows it best.
 };
 
 struct TensorTree {

@@ -75,8 +75,7 @@ QVariant ValueTableModel::headerData(int section, Qt::Orientation orientation, i
     if (role != Qt::DisplayRole || !m_cursor.plane())
         return {};
     const bool isRow = orientation == Qt::Vertical;
-    return qs(grouped(
-        m_cursor.labelAlong(isRow ? 0 : 1, static_cast<std::int64_t>((isRow ? m_rows : m_columns).base()) + section)));
+    return m_cursor.titleAlong(isRow ? 0 : 1, static_cast<std::int64_t>((isRow ? m_rows : m_columns).base()) + section);
 }
 
 Box ValueTableModel::boxOf(const QModelIndex& topLeft, const QModelIndex& bottomRight) const

@@ -56,20 +56,16 @@ std::vector<std::uint64_t> nameRanks(const TensorSetInfo& tensors)
     return ranks;
 }
 
-/// A record for each tensor, with the figures that `filter` names.
-Batch batchOfFigures(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,
-                     const StatisticsLookup& statisticsOf)
+using FigureLookup = std::function<std::optional<Array>(std::size_t item, const std::string& key)>;
+
+/// A record for each item, with the figures that `filter` names.
+Batch batchOf(std::span<const std::size_t> items, const Filter& filter, const FigureLookup& lookUp)
 {
-    requireTensorFilter(filter);
-    const bool needsRanks = std::ranges::count(filter.columns(), "name_rank") > 0;
-    const std::vector<std::uint64_t> ranks = needsRanks ? nameRanks(tensors) : std::vector<std::uint64_t>();
     Batch batch;
     std::map<ColumnKey, std::shared_ptr<Column>> columns;
-    for (const TensorId id : ids) {
+    for (const std::size_t item : items) {
         for (const std::string& key : filter.columns()) {
-            const std::optional<Array> figure = key == "name_rank"
-                                                    ? oneItem(DType::UInt64, ranks[id])
-                                                    : figureOf(key, tensors.tensors[id], statisticsOf(id));
+            const std::optional<Array> figure = lookUp(item, key);
             if (!figure)
                 continue;
             std::shared_ptr<Column>& column = columns[{key, figure->dtype()}];
@@ -80,9 +76,60 @@ Batch batchOfFigures(const TensorSetInfo& tensors, std::span<const TensorId> ids
             column->addCell(batch.size(), *figure);
             batch.owners.push_back(figure->owner);
         }
-        batch.records.push_back({.number = id});
+        batch.records.push_back({.number = item});
     }
     return batch;
+}
+
+FigureLookup lookupOfTensors(const TensorSetInfo& tensors, const Filter& filter, const StatisticsLookup& statisticsOf)
+{
+    const bool needsRanks = std::ranges::count(filter.columns(), "name_rank") > 0;
+    return [&tensors, statisticsOf, ranks = needsRanks ? nameRanks(tensors) : std::vector<std::uint64_t>()](
+               TensorId id, const std::string& key) {
+        return key == "name_rank" ? oneItem(DType::UInt64, ranks[id])
+                                  : figureOf(key, tensors.tensors[id], statisticsOf(id));
+    };
+}
+
+Batch batchOfFigures(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& filter,
+                     const StatisticsLookup& statisticsOf)
+{
+    requireTensorFilter(filter);
+    return batchOf(ids, filter, lookupOfTensors(tensors, filter, statisticsOf));
+}
+
+std::optional<Array> figureOfChange(std::string_view key, const TensorChange& change)
+{
+    if (key == "status")
+        return Array::ofStrings({std::string(changeName(change.status))}, {1});
+    if (!change.distance)
+        return std::nullopt;
+    if (key == "cosine")
+        return oneItem(DType::Float64, change.distance->cosine);
+    return oneItem(DType::Float64, key == "relative_l2" ? change.distance->relative : change.distance->largest);
+}
+
+/// Throws FilterError unless it uses just these, as what they are.
+void requireFigures(const Filter& filter, const std::vector<std::string>& names)
+{
+    filter.requireColumnsAmong(names);
+    if (filter.usesFindings())
+        filter.fail(0, "finding() is for records. For tensors, write a condition such as nan > 0");
+    ColumnTypes types;
+    for (const std::string& name : names)
+        types[name] = {.hasNumbers = true};
+    types["name"] = types["readable_name"] = {.hasText = true};
+    types["dtype"] = {.hasText = true, .choices = dtypeNames()};
+    types["role"] = {.hasText = true};
+    for (const Role role : {Role::Weight, Role::OptimizerState, Role::Bookkeeping, Role::Copy})
+        types["role"].choices.emplace_back(roleName(role));
+    types["status"] = {.hasText = true, .choices = {changeNames.begin(), changeNames.end()}};
+    filter.requireTypes(types);
+}
+
+bool isFigureOfChange(const std::string& name)
+{
+    return std::ranges::count(comparisonFilterColumns(), name) > 0;
 }
 
 } // namespace
@@ -97,18 +144,9 @@ const std::vector<std::string>& tensorFilterColumns()
 
 void requireTensorFilter(const Filter& filter)
 {
-    filter.requireColumnsAmong(tensorFilterColumns());
-    if (filter.usesFindings())
-        filter.fail(0, "finding() is for records. For tensors, write a condition such as nan > 0");
-    ColumnTypes types;
-    for (const std::string& name : tensorFilterColumns())
-        types[name] = {.hasNumbers = true};
-    types["name"] = types["readable_name"] = {.hasText = true};
-    types["dtype"] = {.hasText = true, .choices = dtypeNames()};
-    types["role"] = {.hasText = true};
-    for (const Role role : {Role::Weight, Role::OptimizerState, Role::Bookkeeping, Role::Copy})
-        types["role"].choices.emplace_back(roleName(role));
-    filter.requireTypes(types);
+    if (const auto found = std::ranges::find_if(filter.columns(), isFigureOfChange); found != filter.columns().end())
+        filter.fail(0, *found + " is a figure of a comparison, and can only filter one");
+    requireFigures(filter, tensorFilterColumns());
 }
 
 bool needsStatistics(const Filter& filter)
@@ -141,6 +179,44 @@ std::vector<TensorId> sortTensors(const TensorSetInfo& tensors, std::span<const 
     while (const std::optional<std::string_view> id = sorter.next())
         sorted.push_back(load<TensorId>(id->data()));
     return sorted;
+}
+
+const std::vector<std::string>& comparisonFilterColumns()
+{
+    static const std::vector<std::string> names = {"status", "cosine", "relative_l2", "max_abs_diff"};
+    return names;
+}
+
+bool isAboutComparison(const std::string& filter)
+try {
+    return !filter.empty() && std::ranges::any_of(Filter(filter).columns(), isFigureOfChange);
+} catch (const FilterError&) {
+    return false;
+}
+
+std::vector<TensorChange> filterChanges(const std::vector<TensorChange>& changes, const TensorSet& a,
+                                        const TensorSet& b, const Filter& filter, Progress& progress)
+{
+    std::vector<std::string> names = tensorFilterColumns();
+    std::ranges::copy(comparisonFilterColumns(), std::back_inserter(names));
+    requireFigures(filter, names);
+    TensorSetInfo paired;
+    std::vector<TensorStatistics> statistics;
+    for (const TensorChange& change : changes) {
+        paired.tensors.push_back(change.tensor(a, b));
+        if (needsStatistics(filter))
+            statistics.push_back(summariseTensor(change.inA ? a : b, change.inA.value_or(change.inB.value_or(0)),
+                                                 {.hasDistribution = false}, progress));
+    }
+    const FigureLookup ofTensors = lookupOfTensors(
+        paired, filter, [&statistics](TensorId id) { return statistics.empty() ? nullptr : &statistics[id]; });
+    const Batch batch = batchOf(paired.allTensors(), filter, [&](std::size_t item, const std::string& key) {
+        return isFigureOfChange(key) ? figureOfChange(key, changes[item]) : ofTensors(item, key);
+    });
+    std::vector<TensorChange> hits;
+    for (const Row row : filter.select(batch, progress))
+        hits.push_back(changes[row]);
+    return hits;
 }
 
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/tensors/tensor_comparison.h"
 #include "model/analysis/tensors/tensor_statistics.h"
 #include "model/query/filter/filter.h"
 
@@ -19,5 +20,13 @@ std::vector<TensorId> filterTensors(const TensorSetInfo& tensors, std::span<cons
 /// Ties keep their order, and tensors without a value come last either way.
 std::vector<TensorId> sortTensors(const TensorSetInfo& tensors, std::span<const TensorId> ids, const Filter& key,
                                   bool isDescending, const StatisticsLookup& statisticsOf, const Progress& progress);
+
+/// The further names that a filter over a comparison may use.
+const std::vector<std::string>& comparisonFilterColumns();
+/// Whether a filter uses any of those. False if it does not parse.
+bool isAboutComparison(const std::string& filter);
+/// The changes for which it holds. Its other names are those of A's tensor, or of B's if only that has it.
+std::vector<TensorChange> filterChanges(const std::vector<TensorChange>& changes, const TensorSet& a,
+                                        const TensorSet& b, const Filter& filter, Progress& progress);
 
 } // namespace tensorscope

@@ -11,6 +11,7 @@
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
 
+#include "model/analysis/layers/families.h"
 #include "model/analysis/tensors/twins.h"
 #include <fnmatch.h>
 
@@ -85,8 +86,19 @@ std::vector<TensorId> namedTensors(const TensorSetInfo& tensors, const View& vie
             isChosen[id] = false;
     }
     std::vector<TensorId> ids = tensors.allTensors();
-    std::erase_if(ids, [&](TensorId id) { return !isChosen[id] || id < view.rows.first || id >= view.rows.end; });
+    std::erase_if(ids, [&](TensorId id) {
+        return !isChosen[id] || id < view.rows.first || id >= view.rows.end ||
+               !isInScope(tensors.tensors[id].label(), view.scope);
+    });
     return ids;
+}
+
+void requireScope(const std::string& scope, std::initializer_list<const TensorSet*> sets)
+{
+    const auto isWithin = [&scope](const TensorInfo& tensor) { return isInScope(tensor.label(), scope); };
+    const auto hasScope = [&](const TensorSet* set) { return std::ranges::any_of(set->info().tensors, isWithin); };
+    if (!scope.empty() && std::ranges::none_of(sets, hasScope))
+        throw Error("No tensor's readable name starts with the scope \"{}\".", scope);
 }
 
 /// Applies a view's filter and order, and reads each tensor at most once for them.
@@ -274,6 +286,7 @@ std::vector<TensorId> chooseTensors(const TensorSet& tensors, const View& view, 
     NameMatcher matcher(tensors.info());
     for (const std::string& pattern : view.patterns)
         matcher.requireMatches(pattern);
+    requireScope(view.scope, {&tensors});
     return TensorChooser(tensors, progress, known).choose(view);
 }
 
@@ -317,6 +330,7 @@ std::vector<std::string> unmatchedPatterns(const TensorSetInfo& tensors, std::ve
 std::pair<TensorSetPtr, TensorSetPtr> selectForComparison(const TensorSetPtr& a, const TensorSetPtr& b,
                                                           const View& view, Progress& progress)
 {
+    requireScope(view.scope, {a.get(), b.get()});
     View ofA = view;
     if (view.weightsOnly)
         ofA.exclusions.emplace_back(objectGraphKey);

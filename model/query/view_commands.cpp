@@ -1,5 +1,6 @@
 #include "model/query/view_commands.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/query/filter/filter.h"
 
 namespace tensorscope {
@@ -40,6 +41,8 @@ std::string diffCommand(const View& view)
 {
     auto [a, b] = view.comparedSides();
     CommandLine command("diff");
+    for (View* side : {&a, &b})
+        side->where = bothFilters(side->where, view.comparison.where);
     // Each side is one path, unless it says how many are its own.
     const std::size_t pathsOfA = a.paths.size();
     std::ranges::copy(b.paths, std::back_inserter(a.paths));
@@ -51,6 +54,8 @@ std::string diffCommand(const View& view)
         command.addValue("--split-b", b.split);
     if (b.where != a.where)
         command.addValue("--where-b", b.where);
+    if (const std::optional<double> tolerance = view.comparison.tolerance)
+        command.add("--tolerance", fmt::format("{}", *tolerance));
     return command.text();
 }
 

@@ -62,4 +62,16 @@ ComparedTensors compareViews(const TensorSetPtr& a, const View& ofA, const DataS
     return compared;
 }
 
+JudgedTensors judge(ComparedTensors compared, const Comparison& options, Progress& progress)
+{
+    auto& [a, b, comparison] = compared;
+    if (options.tolerance)
+        comparison.tolerate(*options.tolerance);
+    ChangeOverview overview = overviewOf(comparison, *a, *b, progress);
+    const std::size_t total = comparison.tensors.size();
+    if (!options.where.empty())
+        comparison.tensors = filterChanges(comparison.tensors, *a, *b, Filter(options.where), progress);
+    return {std::move(compared), std::move(overview), total};
+}
+
 } // namespace tensorscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/layers/change_overview.h"
 #include "model/analysis/records/record_comparison.h"
 #include "model/analysis/tensors/tensor_comparison.h"
 #include "model/query/record_selection.h"
@@ -24,5 +25,15 @@ ComparedRecords compareViews(const IndexedRecordsPtr& a, View ofA, const DataSet
                              const SelectionOptions& optionsOfA = {});
 ComparedTensors compareViews(const TensorSetPtr& a, const View& ofA, const DataSet& b, const View& ofB,
                              Progress& progress);
+
+/// What is shown of a comparison of tensors.
+struct JudgedTensors {
+    ComparedTensors compared; ///< With only the changes that the filter leaves.
+    ChangeOverview overview;  ///< Of them all.
+    std::size_t total = 0;
+};
+
+/// Applies the tolerance and the filter of `options`. Neither takes another comparing.
+JudgedTensors judge(ComparedTensors compared, const Comparison& options, Progress& progress);
 
 } // namespace tensorscope

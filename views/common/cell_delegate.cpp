@@ -19,7 +19,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     QStyledItemDelegate::paint(painter, padded, index);
     const bool isSelected = option.state.testFlag(QStyle::State_Selected);
     paintBars(*painter, option.rect.adjusted(6, 3, -6, -3), index.data(BarsRole).value<QList<float>>(),
-              isSelected ? option.palette.color(QPalette::HighlightedText) : seriesColour(option.palette));
+              isSelected ? option.palette.color(QPalette::HighlightedText)
+                         : seriesColour(option.palette, index.data(ToneRole).value<Tone>() == Tone::Muted ? 2 : 0));
 }
 
 void CellDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const

@@ -90,6 +90,16 @@ QLabel* paragraph(const QString& text)
     return label;
 }
 
+QLabel* boldParagraph()
+{
+    QLabel* label = paragraph();
+    QFont font = label->font();
+    font.setBold(true);
+    label->setFont(font);
+    label->setMinimumWidth(1); // A long name must not widen the window.
+    return label;
+}
+
 QToolButton* toolButton(const QString& text, const QString& icon, QObject* receiver,
                         const std::function<void()>& clicked)
 {
@@ -140,6 +150,25 @@ QBoxLayout* stack(QWidget* owner, std::initializer_list<LayoutItem> items)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     return filled(layout, items);
+}
+
+QWidget* stacked(std::initializer_list<LayoutItem> items)
+{
+    auto* widget = new QWidget;
+    stack(widget, items);
+    return widget;
+}
+
+QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts)
+{
+    auto* whole = new QSplitter(orientation);
+    QList<int> sizes;
+    for (const auto& [widget, share] : parts) {
+        whole->addWidget(widget);
+        sizes << share * 1000;
+    }
+    whole->setSizes(sizes);
+    return whole;
 }
 
 QMenu* popupMenu(QWidget* parent)

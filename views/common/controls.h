@@ -10,6 +10,7 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include <QSplitter>
 #include <functional>
 #include <variant>
 
@@ -38,6 +39,8 @@ private:
 
 /// Plain text on as many lines as it takes.
 QLabel* paragraph(const QString& text = {});
+/// For the answer that a pane opens with.
+QLabel* boldParagraph();
 QToolButton* toolButton(const QString& text, const QString& icon, QObject* receiver,
                         const std::function<void()>& clicked);
 /// The name is what screen readers and tests know it by.
@@ -53,6 +56,11 @@ using LayoutItem = std::variant<QWidget*, QLayout*, Stretch, Stretched>;
 QBoxLayout* row(std::initializer_list<LayoutItem> items, int margin = 4);
 /// Sets a layout without margins on `owner`.
 QBoxLayout* stack(QWidget* owner, std::initializer_list<LayoutItem> items);
+
+/// A widget with nothing but stack().
+QWidget* stacked(std::initializer_list<LayoutItem> items);
+/// The sizes are shares of the room.
+QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> parts);
 
 /// A menu that deletes itself once it is closed.
 QMenu* popupMenu(QWidget* parent);

@@ -4,6 +4,7 @@
 #include "model/query/filter/filter.h"
 #include "views/common/theme.h"
 
+#include "model/query/name_search.h"
 #include <QAbstractItemView>
 #include <QAction>
 #include <QKeyEvent>
@@ -92,15 +93,15 @@ std::string FilterBar::typedFilter() const
     QString text = m_edit->text().trimmed();
     if (!isSearch())
         return text.toStdString();
-    return m_searchedColumn + " ~ " + filterString("(?i)" + text.replace(".", "\\.").toStdString());
+    return NameSearch(text.toStdString()).filterOn(m_searchedColumn);
 }
 
 bool FilterBar::isSearch() const
 {
-    static const QRegularExpression word(R"(^[\w./-]+$)");
+    static const QRegularExpression plainWords(R"(^[\w./*?\[\]! -]+$)");
+    static const QRegularExpression wordOfFilters(R"((^| )(and|or|not|in|[*/-])( |$)|^(nan|inf|zeros)$)");
     const QString text = m_edit->text().trimmed();
-    return !m_searchedColumn.empty() && word.match(text).hasMatch() &&
-           std::ranges::count(m_names, text.toStdString()) == 0;
+    return !m_searchedColumn.empty() && plainWords.match(text).hasMatch() && !wordOfFilters.match(text).hasMatch();
 }
 
 bool FilterBar::validate()

@@ -16,7 +16,7 @@ public:
 
     /// Until the names are complete, one that is not among them is no mistake.
     void setNames(const std::vector<std::string>& names, bool areComplete);
-    /// Lets one bare word that is no name of a column stand for a search in this column.
+    /// Lets bare words and globs stand for a search in this column.
     void setSearchedColumn(const std::string& column) { m_searchedColumn = column; }
     /// Shows a filter without applying it.
     void setText(const std::string& filter);

@@ -122,7 +122,12 @@ QColor seriesColour(const QPalette& palette, std::size_t series)
 {
     const std::array<QRgb, 7> colours = {
         isDark(palette) ? 0x5aa7f2U : 0x3579d6U, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x8a8a8a};
-    return colours.at(series % colours.size());
+    if (series < colours.size())
+        return colours.at(series);
+    // Steps of the golden angle keep hues apart, and those that still come close differ in lightness.
+    const std::array lightnesses = isDark(palette) ? std::array{0.8F, 0.62F, 0.45F} : std::array{0.28F, 0.44F, 0.64F};
+    const auto hue = static_cast<float>(std::fmod(0.2 + static_cast<double>(series) * 0.381966, 1));
+    return QColor::fromHslF(hue, series % 2 == 0 ? 0.85F : 0.55F, lightnesses.at(series % 3));
 }
 
 QColor withAlpha(QColor colour, int alpha)

@@ -15,7 +15,7 @@ void applyStyle();
 void applyTheme(Theme theme);
 
 QColor toneColour(const QPalette& palette, Tone tone);
-/// The colours of a plot's series, which colour-blind people can tell apart. The first is the accent.
+/// The colours of a plot's series. Colour-blind people can tell the first seven apart. The first is the accent.
 QColor seriesColour(const QPalette& palette, std::size_t series = 0);
 QColor withAlpha(QColor colour, int alpha);
 

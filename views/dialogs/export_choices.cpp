@@ -23,10 +23,10 @@ View withOnly(View view, const std::string& filter)
     return view;
 }
 
-/// Nothing where a limit says which they are, since no filter can.
+/// Nothing where a limit or a scope says which they are.
 std::optional<View> complementOf(const View& view)
 {
-    if (view.limit)
+    if (view.limit || !view.scope.empty())
         return std::nullopt;
     const std::string rows = view.rows == RecordRange() ? "" : filterForRecords(std::span(&view.rows, 1));
     const std::string filter = bothFilters(rows, view.where);
@@ -133,7 +133,10 @@ void addColumnChoices(ExportOffer& offer, const RecordSession& session, bool asR
     const std::vector<std::string> inTable = session.tableColumns();
     if (!inTable.empty() && !(session.areTableColumnsPlain() && session.view().columns.empty()))
         choices.emplace_back(withCount(QObject::tr("The columns in the table"), inTable.size()), inTable);
-    choices.emplace(asRepair ? choices.begin() : choices.end(), QObject::tr("All columns"), std::vector<std::string>());
+    choices.emplace(asRepair ? choices.begin() : choices.end(),
+                    isLog(session.stored()->info()) ? QObject::tr("All: in a table, a row for each logged number")
+                                                    : QObject::tr("All columns"),
+                    std::vector<std::string>());
     if (const std::string& name = session.selectedColumn(); !name.empty())
         choices.emplace_back(QObject::tr("Only %1").arg(shown(name, 100)), std::vector{name});
 }
@@ -203,6 +206,11 @@ ExportOffer exportOffer(const RecordSession& session, bool asRepair)
     offer.format = asRepair ? ExportFormat::TfRecord : ExportFormat::Csv;
     offer.scopes = recordScopes(session, asRepair);
     offer.findings = session.reading().findings();
+    if (session.log().isAhead()) { // The counts and the findings are of fewer records than the curves show.
+        offer.data = session.log().records();
+        offer.scopes = {{QObject::tr("All records"), session.view()}};
+        offer.findings = nullptr;
+    }
     addColumnChoices(offer, session, asRepair);
     return offer;
 }

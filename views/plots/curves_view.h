@@ -1,11 +1,15 @@
 #pragma once
 
+#include "model/analysis/logs/chart.h"
 #include "views/common/controls.h"
 #include "views/plots/line_plot.h"
 
 namespace tensorscope {
 
-/// One logged number at a time, with its runs overlaid.
+/// What a log's steps are called on an axis.
+QString stepAxisName(StepUnit unit);
+
+/// One logged number at a time, with its runs overlaid, beside the saves of a run.
 class CurvesView : public QWidget {
     Q_OBJECT
 
@@ -13,25 +17,19 @@ public:
     explicit CurvesView(Activity& activity);
 
     /// It starts on the loss, if there is one.
-    void setCurves(std::vector<Curve> curves);
-    /// Does nothing for a column that has no curve.
-    void showColumn(const std::string& column);
-    /// Empty if there is none.
-    std::string shownColumn() const { return m_choice->currentIndex() < 0 ? "" : m_columns[m_choice->currentIndex()]; }
+    void setLog(std::shared_ptr<const Log> log);
     /// Marks the steps at which a run was saved, on the curves that count in the same steps.
     void setSaves(std::vector<double> steps);
-
-Q_SIGNALS:
-    void columnChosen(const std::string& column);
 
 private:
     void showChosen();
 
-    std::vector<Curve> m_curves;
-    std::vector<std::string> m_columns;
+    std::shared_ptr<const Log> m_log;
+    std::vector<std::string> m_tags;
     std::vector<double> m_saves;
     QComboBox* m_choice = comboBox(tr("Logged number"));
     LinePlot* m_plot;
+    Job m_job;
 };
 
 } // namespace tensorscope

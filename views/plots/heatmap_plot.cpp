@@ -4,26 +4,10 @@
 #include "model/items/cell_preview.h"
 #include "model/loader/qt_text.h"
 #include "views/common/theme.h"
+#include "views/plots/colour_maps.h"
 
 namespace tensorscope {
 namespace {
-
-/// Far from every colour of both maps, in hue and in lightness.
-const QColor nonFiniteColour(0xff00d0);
-
-QCPColorGradient gradientOf(bool diverges)
-{
-    // Cynthia Brewer's red-to-blue, and viridis by van der Walt and Smith. Both suit colour-blind eyes.
-    const std::vector<QRgb> stops =
-        diverges ? std::vector<QRgb>{0x053061, 0x2166ac, 0x67a9cf, 0xf7f7f7, 0xef8a62, 0xb2182b, 0x67001f}
-                 : std::vector<QRgb>{0x440154, 0x414487, 0x2a788e, 0x22a884, 0x7ad151, 0xfde725};
-    QCPColorGradient gradient;
-    for (std::size_t i = 0; i < stops.size(); ++i)
-        gradient.setColorStopAt(static_cast<double>(i) / static_cast<double>(stops.size() - 1), stops[i]);
-    gradient.setNanHandling(QCPColorGradient::nhNanColor);
-    gradient.setNanColor(nonFiniteColour);
-    return gradient;
-}
 
 /// Ticks at whole positions of the plane, labelled with their indices in the tensor.
 class IndexTicker final : public QCPAxisTicker {
@@ -34,9 +18,7 @@ protected:
     double getTickStep(const QCPRange& range) override { return std::ceil(QCPAxisTicker::getTickStep(range)); }
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
     {
-        return m_cursor.plane() && tick >= 0
-                   ? qs(rounded(static_cast<Number>(m_cursor.labelAlong(m_side, std::llround(tick)))))
-                   : QString();
+        return m_cursor.plane() && tick >= 0 ? m_cursor.titleAlong(m_side, std::llround(tick)) : QString();
     }
 
 private:
@@ -48,23 +30,21 @@ private:
 
 HeatmapPlot::HeatmapPlot(TensorCursor& cursor)
     : Plot(tr("Heatmap"), cursor.activity()), m_cursor(cursor), m_map(new QCPColorMap(xAxis, yAxis)),
-      m_scale(new QCPColorScale(this)), m_lows(addGraph()), m_highs(addGraph()), m_nonFinite(addGraph()),
-      m_focus(new QCPItemRect(this)), m_job(cursor.activity(), tr("Drawing")), m_cellJob(cursor.activity())
+      m_scale(addColourScale(*this)), m_lows(addGraph()), m_highs(addGraph()), m_nonFinite(addGraph()),
+      m_marks{addGraph(), addGraph()}, m_focus(new QCPItemRect(this)), m_job(cursor.activity(), tr("Drawing")),
+      m_cellJob(cursor.activity())
 {
-    plotLayout()->addElement(0, 1, m_scale);
-    auto* margins = new QCPMarginGroup(this);
-    axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
-    m_scale->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
-    m_scale->setBarWidth(10);
-    m_scale->setRangeDrag(false);
-    m_scale->setRangeZoom(false);
     useLogScale(m_scale->axis(), false);
-    plotLayout()->setColumnSpacing(0);
+    for (QCPGraph* marks : m_marks) {
+        marks->setLineStyle(QCPGraph::lsNone);
+        marks->setLayer("axes");
+    }
     m_map->setColorScale(m_scale);
     m_map->setInterpolate(false);
     m_lows->setChannelFillGraph(m_highs);
     m_nonFinite->setLineStyle(QCPGraph::lsNone);
-    m_nonFinite->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(nonFiniteColour, 2), Qt::NoBrush, 13));
+    m_nonFinite->setScatterStyle(
+        QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(QColor(nonFiniteColour), 2), Qt::NoBrush, 13));
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     axisRect()->setRangeZoomFactor(0.7);
 
@@ -78,15 +58,39 @@ HeatmapPlot::HeatmapPlot(TensorCursor& cursor)
     });
     connect(&cursor, &TensorCursor::planeChanged, this, &HeatmapPlot::takePlane);
     connect(&cursor, &TensorCursor::jumped, this, &HeatmapPlot::showFocus);
+    connect(&cursor, &TensorCursor::rowNamesChanged, this, [this] { replot(rpQueuedReplot); });
+    connect(this, &QCustomPlot::beforeReplot, this, &HeatmapPlot::arrange);
     connect(&m_job, &Job::failed, this, &Plot::setMessage);
     takePlane();
 }
 
-void HeatmapPlot::setColours(Colours colours)
+void HeatmapPlot::setLook(const Look& look)
 {
-    m_colours = colours;
+    m_look = look;
     if (!m_heatmap.cells.empty())
         display(std::move(m_heatmap));
+}
+
+/// Makes cells square unless that would leave a sliver, and keeps the marks at the edges.
+void HeatmapPlot::arrange()
+{
+    constexpr double leastShare = 0.2;
+    const QMargins margins = axisRect()->margins();
+    const QSizeF room(width() - margins.left() - margins.right() - 70, height() - margins.top() - margins.bottom());
+    const QSizeF square = QSizeF(xAxis->range().size(), yAxis->range().size()).scaled(room, Qt::KeepAspectRatio);
+    const bool fits = !isVector() && square.width() >= leastShare * room.width() &&
+                      square.height() >= leastShare * room.height() && square.width() >= xAxis->range().size();
+    axisRect()->setMaximumSize(fits ? square.toSize() : QSize(QWIDGETSIZE_MAX, QWIDGETSIZE_MAX));
+
+    for (std::size_t side = 0; side < 2; ++side) {
+        const QCPRange across = axisOf(1 - side)->range();
+        const double edge =
+            across.lower + across.size() * 5 / std::max(side == 0 ? axisRect()->width() : axisRect()->height(), 10);
+        m_marks.at(side)->data()->clear();
+        for (const std::int64_t line : m_cursor.markedAlong(side))
+            m_marks.at(side)->addData(side == 0 ? edge : static_cast<double>(line),
+                                      side == 0 ? static_cast<double>(line) : edge);
+    }
 }
 
 void HeatmapPlot::takePlane()
@@ -131,6 +135,10 @@ void HeatmapPlot::showFocus()
         return;
     const auto row = static_cast<double>(m_cursor.focus()->first);
     const auto column = static_cast<double>(m_cursor.focus()->second);
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (!m_cursor.markedAlong(side).empty())
+            return showLine(side, side == 0 ? row : column);
+    }
     axisOf(0)->setRange(row, isVector() ? 200 : 40, Qt::AlignCenter);
     if (!isVector())
         xAxis->setRange(column, 60, Qt::AlignCenter);
@@ -142,6 +150,20 @@ void HeatmapPlot::showFocus()
     m_focus->setVisible(true);
     readCell(m_cursor.focus()->first, m_cursor.focus()->second);
     replot(rpQueuedReplot);
+}
+
+void HeatmapPlot::showLine(std::size_t side, double line)
+{
+    constexpr double linesInView = 128;
+    showAll();
+    axisOf(side)->setRange(line, linesInView, Qt::AlignCenter);
+    m_focus->setVisible(false);
+    const std::span<const std::int64_t> marked = m_cursor.markedAlong(side);
+    const QString first = m_cursor.titleAlong(side, marked.front());
+    if (marked.size() == 1)
+        Q_EMIT readOut(side == 0 ? tr("Row %1 is marked.").arg(first) : tr("Column %1 is marked.").arg(first));
+    else
+        Q_EMIT readOut(side == 0 ? tr("The rows are marked at the left.") : tr("The columns are marked at the top."));
 }
 
 void HeatmapPlot::keepInside(std::size_t side)
@@ -216,33 +238,39 @@ void HeatmapPlot::display(Heatmap heatmap)
 
 void HeatmapPlot::displayMap(Interval range)
 {
-    const bool diverges =
-        m_colours == Colours::Automatic ? range.low < 0 && range.high > 0 : m_colours == Colours::Diverging;
-    const auto reach = static_cast<double>(std::max(-range.low, range.high));
+    const bool isSigned = m_look.shown == Heatmap::Shown::Extremes || m_look.shown == Heatmap::Shown::Means;
+    const Interval extent = m_look.range.value_or(range);
+    const bool diverges = m_look.colours == Colours::Automatic ? isSigned && extent.low < 0 && extent.high > 0
+                                                               : m_look.colours == Colours::Diverging;
     const double middle = diverges ? 0 : static_cast<double>((range.low + range.high) / 2);
+    const std::vector<std::optional<double>> values = m_heatmap.values(m_look.shown, middle);
+    if (m_look.shown != Heatmap::Shown::Extremes || m_look.clippedShare > 0)
+        range = clippedRange(values, m_look.clippedShare).value_or(range);
+    const Number reach = std::max(-range.low, range.high);
+    range = m_look.range.value_or(diverges ? Interval{-reach, reach} : range);
+
     // QCustomPlot gives a lone cell no size, so it is drawn as two halves.
     const auto cellsAlong = [](std::int64_t count) { return static_cast<int>(std::max<std::int64_t>(count, 2)); };
     const auto centresAlong = [this](std::size_t side, std::int64_t count) {
         return count > 1 ? QCPRange(centreOf(side, 0), centreOf(side, count - 1))
                          : QCPRange(centreOf(side, 0) - 0.25, centreOf(side, 0) + 0.25);
     };
+    // QCustomPlot overflows on a value that is very far outside its range.
+    const double lowest = std::clamp(static_cast<double>(range.low), -1e240, 1e240);
+    const double highest = std::clamp(static_cast<double>(range.high), lowest, 1e240);
     QCPColorMapData& grid = *m_map->data();
     grid.setSize(cellsAlong(m_heatmap.columns), cellsAlong(m_heatmap.rows));
     grid.setRange(centresAlong(1, m_heatmap.columns), centresAlong(0, m_heatmap.rows));
     for (int row = 0; row < grid.valueSize(); ++row) {
         for (int column = 0; column < grid.keySize(); ++column) {
-            const Heatmap::Cell& cell =
-                m_heatmap.cells[std::min<std::int64_t>(row, m_heatmap.rows - 1) * m_heatmap.columns +
-                                std::min<std::int64_t>(column, m_heatmap.columns - 1)];
-            const double extreme = cell.min > cell.max                      ? middle
-                                   : cell.max - middle >= middle - cell.min ? cell.max
-                                                                            : cell.min;
-            grid.setCell(column, row, cell.hasNonFinite ? qQNaN() : std::clamp(extreme, -1e240, 1e240));
+            const std::optional<double>& value =
+                values[std::min<std::int64_t>(row, m_heatmap.rows - 1) * m_heatmap.columns +
+                       std::min<std::int64_t>(column, m_heatmap.columns - 1)];
+            grid.setCell(column, row, std::clamp(value.value_or(middle), lowest, highest));
         }
     }
     m_map->setGradient(gradientOf(diverges));
-    setAxisRange(m_scale->axis(), diverges ? -reach : static_cast<double>(range.low),
-                 diverges ? reach : static_cast<double>(range.high));
+    setAxisRange(m_scale->axis(), static_cast<double>(range.low), static_cast<double>(range.high));
 }
 
 void HeatmapPlot::displayLine(Interval range)
@@ -267,6 +295,8 @@ void HeatmapPlot::applyColours()
     m_lows->setPen(seriesColour(palette()));
     m_highs->setPen(seriesColour(palette()));
     m_lows->setBrush(seriesColour(palette()));
+    for (QCPGraph* marks : m_marks)
+        marks->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDiamond, QColor(Qt::black), QColor(0xffd21e), 10));
     QLinearGradient stripes(0, 0, 3, 3); // From black to white, which shows on a cell of any colour.
     stripes.setSpread(QGradient::ReflectSpread);
     m_focus->setPen(isVector() ? QPen(toneColour(palette(), Tone::Plain)) : QPen(stripes, 3));
@@ -275,7 +305,8 @@ void HeatmapPlot::applyColours()
 std::string HeatmapPlot::numbers() const
 {
     DelimitedText text({.format = ExportFormat::Csv});
-    text.appendRow({"first row", "first column", "min", "max", "has NaN or infinity"});
+    text.appendRow(
+        {"first row", "first column", "min", "max", "has NaN or infinity", "mean", "mean magnitude", "share of zeros"});
     const auto firstOf = [this](std::size_t side, std::int64_t cell) {
         return static_cast<Number>(m_cursor.labelAlong(side, m_heatmap.firstItem(side, cell)));
     };
@@ -283,7 +314,8 @@ std::string HeatmapPlot::numbers() const
         const Heatmap::Cell& cell = m_heatmap.cells[i];
         text.appendRow({}, {firstOf(0, i / m_heatmap.columns), firstOf(1, i % m_heatmap.columns),
                             cell.min <= cell.max ? cell.min : qQNaN(), cell.min <= cell.max ? cell.max : qQNaN(),
-                            cell.hasNonFinite ? 1.0 : 0.0});
+                            cell.hasNonFinite ? 1.0 : 0.0, cell.sum / cell.count, cell.sumOfMagnitudes / cell.count,
+                            cell.zeros / cell.count});
     }
     return text.take().toString();
 }
@@ -295,7 +327,8 @@ void HeatmapPlot::readCell(std::int64_t row, std::int64_t column)
             return itemText(plane->read(0, {{row, 1}, {column, 1}}, job.progress).values, 0);
         },
         [this, index = m_cursor.indexOf(row, column)](const QString& value) {
-            Q_EMIT readOut(qs(shapeText(index)) + " = " + value);
+            const QString name = index.empty() ? QString() : m_cursor.nameOfRow(index.front());
+            Q_EMIT readOut(qs(shapeText(index)) + " = " + value + (name.isEmpty() ? "" : "    " + name));
         });
 }
 

@@ -16,9 +16,16 @@ class HeatmapPlot : public Plot {
 public:
     enum class Colours : std::uint8_t { Automatic, Diverging, Sequential };
 
+    struct Look {
+        Colours colours = Colours::Automatic;
+        Heatmap::Shown shown = Heatmap::Shown::Extremes;
+        double clippedShare = 0;       ///< Of the cells in view, at either end of the colours.
+        std::optional<Interval> range; ///< Of the colours, in place of that.
+    };
+
     explicit HeatmapPlot(TensorCursor& cursor);
 
-    void setColours(Colours colours);
+    void setLook(const Look& look);
     void showAll();
     const Heatmap& heatmap() const { return m_heatmap; }
     std::string numbers() const override;
@@ -35,7 +42,9 @@ private:
     bool isVector() const { return m_shape[1] == 1; }
     QCPAxis* axisOf(std::size_t side) const { return side == 0 && !isVector() ? yAxis : xAxis; }
     void takePlane();
+    void arrange();
     void showFocus();
+    void showLine(std::size_t side, double line);
     void keepInside(std::size_t side);
     Box boxInView() const;
     void load();
@@ -47,13 +56,14 @@ private:
 
     TensorCursor& m_cursor;
     Shape m_shape = {0, 0};
-    Colours m_colours = Colours::Automatic;
+    Look m_look;
     Heatmap m_heatmap;
     QCPColorMap* m_map;
     QCPColorScale* m_scale;
     QCPGraph* m_lows;
     QCPGraph* m_highs;
     QCPGraph* m_nonFinite;
+    std::array<QCPGraph*, 2> m_marks; ///< Of rows, and of columns.
     QCPItemRect* m_focus;
     QTimer m_loadTimer;
     Job m_job;

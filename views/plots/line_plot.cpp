@@ -9,13 +9,26 @@ namespace tensorscope {
 LinePlot::LinePlot(const QString& name, Activity& activity) : Plot(name, activity)
 {
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    setPlottingHint(QCP::phFastPolylines);
+    useWholeTicks(xAxis);
     yAxis2->setRange(0, 1);
     axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignHCenter);
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    legend->setMargins({4, 0, 4, 0});
+    axisRect()->insetLayout()->setMargins({});
+    connect(this, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) { m_pressedAt = event->pos(); });
+    connect(this, &QCustomPlot::mouseRelease, this, [this](QMouseEvent* event) {
+        const bool isClick = (m_pressedAt - event->pos()).manhattanLength() <= 3;
+        if (const std::optional<Hit> hit = pointNear(event->position());
+            hit && isClick && event->button() == Qt::LeftButton)
+            Q_EMIT pointClicked(hit->curve->series, hit->point.step);
+    });
 }
 
-void LinePlot::setCurves(std::vector<Curve> curves, const QString& stepName)
+void LinePlot::setCurves(std::vector<Curve> curves, const QString& stepName, Frame frame)
 {
     m_curves = std::move(curves);
+    m_frame = frame;
     xAxis->setLabel(stepName);
     setMessage({});
     rebuild();
@@ -23,9 +36,11 @@ void LinePlot::setCurves(std::vector<Curve> curves, const QString& stepName)
 
 void LinePlot::setMarks(const std::vector<double>& steps)
 {
-    clearItems();
+    for (QCPItemStraightLine* mark : m_marks)
+        removeItem(mark);
+    m_marks.clear();
     for (const double step : steps) {
-        auto* line = new QCPItemStraightLine(this);
+        auto* line = m_marks.emplace_back(new QCPItemStraightLine(this));
         line->point1->setCoords(step, 1);
         line->point2->setCoords(step, 2);
         line->setLayer("grid");
@@ -36,8 +51,18 @@ void LinePlot::setMarks(const std::vector<double>& steps)
 
 void LinePlot::setLogScale(bool isLog)
 {
+    if (isLog == m_isLog)
+        return;
     m_isLog = isLog;
     rebuild();
+}
+
+void LinePlot::highlight(std::optional<std::size_t> series)
+{
+    if (series == m_highlighted)
+        return;
+    m_highlighted = series;
+    redraw();
 }
 
 std::string LinePlot::numbers() const
@@ -47,90 +72,118 @@ std::string LinePlot::numbers() const
     for (const Curve& curve : m_curves) {
         for (const std::vector<CurvePoint>& segment : curve.segments) {
             for (const auto& [step, value] : segment)
-                text.appendRow({curve.run}, {step, value});
+                text.appendRow({curve.name}, {step, value});
         }
     }
     return text.take().toString();
 }
 
+void LinePlot::addCurve(std::size_t index, QCPRange& steps, QCPRange& values)
+{
+    const Curve& curve = m_curves[index];
+    QVector<QCPGraphData> crosses;
+    for (const std::vector<CurvePoint>& segment : curve.segments) {
+        QVector<QCPGraphData> points;
+        for (const auto& [step, value] : segment) {
+            const bool isDrawn = std::isfinite(value) && (!m_isLog || value > 0);
+            points.append({step, isDrawn ? value : qQNaN()});
+            steps.expand(step);
+            if (isDrawn)
+                values.expand(value);
+            else if (!std::isfinite(value) && !curve.isFaint) // Each run a little lower, so that none hides another.
+                crosses.append({step, 0.97 - 0.035 * static_cast<double>(curve.series % 4)});
+        }
+        QCPGraph* line = m_drawn.emplace_back(Drawn{addGraph(), index, false}).graph;
+        line->data()->set(points, true);
+        line->setName(shown(curve.name, 60));
+        if (segment.size() <= (m_curves.size() <= 16 ? 40 : 1) && !curve.isFaint)
+            line->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 5));
+        if (&segment != &curve.segments.front() || curve.isFaint || index >= 4)
+            line->removeFromLegend();
+    }
+    if (crosses.isEmpty())
+        return;
+    // Side by side, they would merge into a bar.
+    const double spacing =
+        (m_frame.steps ? static_cast<double>(m_frame.steps->high - m_frame.steps->low) : steps.size()) / 30;
+    const auto areClose = [spacing](const QCPGraphData& a, const QCPGraphData& b) {
+        return std::abs(b.key - a.key) < spacing;
+    };
+    crosses.erase(std::unique(crosses.begin(), crosses.end(), areClose), crosses.end());
+    QCPGraph* marks = m_drawn.emplace_back(Drawn{addGraph(xAxis, yAxis2), index, true}).graph;
+    marks->data()->set(crosses);
+    marks->setLineStyle(QCPGraph::lsNone);
+    marks->removeFromLegend();
+}
+
 void LinePlot::rebuild()
 {
     clearGraphs();
-    m_curveOfGraph.clear();
-    QCPGraph* crosses = addGraph(xAxis, yAxis2);
-    crosses->setLineStyle(QCPGraph::lsNone);
-    crosses->removeFromLegend();
+    m_drawn.clear();
     QCPRange steps(qQNaN(), qQNaN());
     QCPRange values = steps;
-    for (const Curve& curve : m_curves) {
-        for (const std::vector<CurvePoint>& segment : curve.segments) {
-            QVector<QCPGraphData> points;
-            for (const auto& [step, value] : segment) {
-                const bool isDrawn = std::isfinite(value) && (!m_isLog || value > 0);
-                points.append({step, isDrawn ? value : qQNaN()});
-                steps.expand(step);
-                if (isDrawn)
-                    values.expand(value);
-                else if (!std::isfinite(value))
-                    crosses->addData(step, 0.95);
-            }
-            QCPGraph* line = addGraph();
-            line->data()->set(points, true);
-            line->setName(shown(curve.run, 60));
-            line->setScatterStyle(segment.size() <= 40 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 5)
-                                                       : QCPScatterStyle());
-            if (&segment != &curve.segments.front() || &curve - m_curves.data() >= 8)
-                line->removeFromLegend();
-            m_curveOfGraph.push_back(&curve - m_curves.data());
-        }
-    }
-    legend->setVisible(m_curves.size() > 1);
+    for (std::size_t index = 0; index < m_curves.size(); ++index)
+        addCurve(index, steps, values);
+    const auto framed = [](const std::optional<Interval>& given, const QCPRange& own) {
+        return given ? QCPRange(static_cast<double>(given->low), static_cast<double>(given->high)) : own;
+    };
+    steps = framed(m_frame.steps, steps);
+    values = framed(m_frame.values, values);
+    legend->setVisible(m_hasLegend && m_curves.size() > 1);
     useLogScale(yAxis, m_isLog && values.lower > 0);
     setAxisRange(xAxis, steps.lower - steps.size() / 40, steps.upper + steps.size() / 40);
     if (yAxis->scaleType() == QCPAxis::stLogarithmic)
         setAxisRange(yAxis, values.lower / 1.3, values.upper * 1.3);
     else
-        setAxisRange(yAxis, values.lower - values.size() / 12, values.upper + values.size() / 8);
+        setAxisRange(yAxis, values.lower - values.size() / 12, values.upper + values.size() / 6);
     redraw();
 }
 
 void LinePlot::applyColours()
 {
     Plot::applyColours();
-    if (graphCount() > 0)
-        graph(0)->setScatterStyle(
-            QCPScatterStyle(QCPScatterStyle::ssCross, QPen(toneColour(palette(), Tone::Bad), 1.5), Qt::NoBrush, 6));
-    for (int i = 1; i < graphCount(); ++i)
-        graph(i)->setPen(seriesColour(palette(), m_curveOfGraph[i - 1]));
-    for (int i = 0; i < itemCount(); ++i)
-        static_cast<QCPItemStraightLine*>(item(i))->setPen(
-            QPen(withAlpha(toneColour(palette(), Tone::Muted), 110), 1, Qt::DotLine));
+    for (const auto& [graph, index, isCrosses] : m_drawn) {
+        const Curve& curve = m_curves[index];
+        const bool fades = m_highlighted && m_highlighted != curve.series;
+        const bool standsOut = m_highlighted == curve.series && !curve.isFaint;
+        const QColor colour =
+            withAlpha(seriesColour(palette(), curve.series), (curve.isFaint ? 60 : 255) / (fades ? 4 : 1));
+        // A wider pen is many times slower on a long line.
+        graph->setPen(QPen(colour, standsOut && graph->dataCount() < 500 ? 2 : 1));
+        if (isCrosses)
+            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 7));
+    }
+    for (QCPItemStraightLine* mark : m_marks)
+        mark->setPen(QPen(withAlpha(toneColour(palette(), Tone::Muted), 110), 1, Qt::DotLine));
+}
+
+std::optional<LinePlot::Hit> LinePlot::pointNear(QPointF position) const
+{
+    const double step = xAxis->pixelToCoord(position.x());
+    std::optional<Hit> nearest;
+    for (const Curve& curve : m_curves) {
+        for (const std::vector<CurvePoint>& segment : curve.segments) {
+            if (curve.isFaint || segment.empty())
+                continue;
+            auto point = std::ranges::lower_bound(segment, step, {}, &CurvePoint::step);
+            if (point == segment.end() || (point != segment.begin() && step - (point - 1)->step < point->step - step))
+                --point;
+            const double height = std::isfinite(point->value) ? yAxis->coordToPixel(point->value) : axisRect()->top();
+            const double distance = std::hypot(xAxis->coordToPixel(point->step) - position.x(), height - position.y());
+            if (!nearest || distance < nearest->distance)
+                nearest = {&curve, *point, distance};
+        }
+    }
+    return nearest;
 }
 
 void LinePlot::mouseMoveEvent(QMouseEvent* event)
 {
     Plot::mouseMoveEvent(event);
-    const double step = xAxis->pixelToCoord(event->position().x());
-    double nearest = qInf();
-    QString text;
-    for (const Curve& curve : m_curves) {
-        for (const std::vector<CurvePoint>& segment : curve.segments) {
-            const auto after = std::ranges::lower_bound(segment, step, {}, &CurvePoint::step);
-            for (const CurvePoint& point :
-                 std::span(after - (after == segment.begin() ? 0 : 1), after + (after == segment.end() ? 0 : 1))) {
-                const double height = std::isfinite(point.value) ? yAxis->coordToPixel(point.value) : 0;
-                const double distance = std::abs(xAxis->coordToPixel(point.step) - event->position().x()) +
-                                        std::abs(height - event->position().y()) / 20;
-                if (distance < nearest) {
-                    nearest = distance;
-                    text = tr("%1 at %2 %3: %4")
-                               .arg(shown(curve.run, 60), xAxis->label(), qs(rounded(point.step)),
-                                    QString::number(point.value, 'g', 7));
-                }
-            }
-        }
-    }
-    Q_EMIT readOut(text);
+    if (const std::optional<Hit> hit = pointNear(event->position()))
+        Q_EMIT readOut(tr("%1 at %2 %3: %4")
+                           .arg(shown(hit->curve->name, 60), xAxis->label(), qs(rounded(hit->point.step)),
+                                QString::number(hit->point.value, 'g', 7)));
 }
 
 void LinePlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)

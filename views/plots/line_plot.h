@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/analysis/runs/curves.h"
+#include "model/analysis/curve.h"
+#include "model/analysis/summary/histogram.h"
 #include "views/plots/plot.h"
 
 namespace tensorscope {
@@ -10,28 +11,60 @@ class LinePlot : public Plot {
     Q_OBJECT
 
 public:
+    /// The ranges of the axes, where they are not to be those of the curves.
+    struct Frame {
+        std::optional<Interval> steps;
+        std::optional<Interval> values;
+    };
+
     LinePlot(const QString& name, Activity& activity);
 
-    /// Each is named by its run.
-    void setCurves(std::vector<Curve> curves, const QString& stepName);
+    void setCurves(std::vector<Curve> curves, const QString& stepName, Frame frame);
+    void setCurves(std::vector<Curve> curves, const QString& stepName) { setCurves(std::move(curves), stepName, {}); }
     const std::vector<Curve>& curves() const { return m_curves; }
     /// Draws a line at each of these steps.
     void setMarks(const std::vector<double>& steps);
     void setLogScale(bool isLog);
+    /// For a plot whose legend is elsewhere.
+    void hideLegend() { m_hasLegend = false; }
+    /// Lets the other series fade.
+    void highlight(std::optional<std::size_t> series);
     /// The values as logged, whatever the scale lets be drawn.
     std::string numbers() const override;
 
+Q_SIGNALS:
+    void pointClicked(std::size_t series, double step);
+
 protected:
+    struct Hit {
+        const Curve* curve;
+        CurvePoint point;
+        double distance; ///< In pixels.
+    };
+
+    std::optional<Hit> pointNear(QPointF position) const;
     void applyColours() override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
+    struct Drawn {
+        QCPGraph* graph;
+        std::size_t curve;
+        bool isCrosses;
+    };
+
     void rebuild();
+    void addCurve(std::size_t index, QCPRange& steps, QCPRange& values);
 
     std::vector<Curve> m_curves;
-    std::vector<std::size_t> m_curveOfGraph;
+    Frame m_frame;
+    std::vector<Drawn> m_drawn;
+    std::vector<QCPItemStraightLine*> m_marks;
+    std::optional<std::size_t> m_highlighted;
+    QPoint m_pressedAt;
     bool m_isLog = false;
+    bool m_hasLegend = true;
 };
 
 } // namespace tensorscope

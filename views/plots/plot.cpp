@@ -39,6 +39,15 @@ private:
     int m_digits = 4;
 };
 
+class WholeTicker final : public QCPAxisTicker {
+protected:
+    double getTickStep(const QCPRange& range) override { return std::ceil(QCPAxisTicker::getTickStep(range)); }
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
+    {
+        return qs(rounded(tick + 0));
+    }
+};
+
 } // namespace
 
 Plot::Plot(const QString& name, Activity& activity) : m_activity(activity)
@@ -153,6 +162,12 @@ void Plot::useLogScale(QCPAxis* axis, bool isLog)
     else
         axis->setTicker(QSharedPointer<ReadableTicker<QCPAxisTicker>>::create());
     axis->ticker()->setTickCount(axis->orientation() == Qt::Vertical ? 3 : 5);
+}
+
+void Plot::useWholeTicks(QCPAxis* axis)
+{
+    axis->setTicker(QSharedPointer<WholeTicker>::create());
+    axis->ticker()->setTickCount(4);
 }
 
 void Plot::redraw()

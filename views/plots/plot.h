@@ -41,6 +41,8 @@ protected:
     /// QCustomPlot ignores a range that is empty or enormous, so this one pads or narrows it.
     static void setAxisRange(QCPAxis* axis, double low, double high);
     static void useLogScale(QCPAxis* axis, bool isLog);
+    /// For steps, depths and indices.
+    static void useWholeTicks(QCPAxis* axis);
     void styleAxis(QCPAxis* axis) const;
     void redraw();
 

@@ -3,6 +3,7 @@
 #include "model/export/delimited_text.h"
 #include "model/loader/qt_text.h"
 #include "views/common/theme.h"
+#include <numeric>
 
 namespace tensorscope {
 
@@ -11,10 +12,12 @@ RidgePlot::RidgePlot(Activity& activity) : Plot(tr("Histograms by step"), activi
     xAxis->grid()->setVisible(false);
 }
 
-void RidgePlot::setRidges(std::vector<Ridge> ridges, const QString& stepName)
+void RidgePlot::setRidges(std::vector<Ridge> ridges, const QString& stepName, std::size_t series)
 {
-    constexpr double ridgeHeight = 2.2; // In rows, so that ridges overlap.
     m_ridges = std::move(ridges);
+    m_series = series;
+    const double ridgeHeight =
+        std::max(2.2, static_cast<double>(m_ridges.size()) / 8); // In rows, so that ridges overlap.
     clearGraphs();
     clearItems();
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
@@ -34,7 +37,11 @@ void RidgePlot::setRidges(std::vector<Ridge> ridges, const QString& stepName)
         if (i % labelEvery == 0)
             ticker->addTick(floor, qs(rounded(step)));
         const std::uint64_t outside = histogram.below + histogram.above;
-        if (nonFinite + outside > 0) {
+        const std::uint64_t inside =
+            std::accumulate(histogram.counts.begin(), histogram.counts.end(), std::uint64_t{0});
+        const bool hasRoomForNote = i % (m_ridges.size() / 25 + 1) == 0;
+        if (hasRoomForNote && nonFinite + outside > 0 &&
+            (nonFinite > 0 || m_ridges.size() <= 12 || outside * 100 > inside)) {
             auto* note = new QCPItemText(this);
             note->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
             note->position->setCoords(1, floor);
@@ -48,7 +55,7 @@ void RidgePlot::setRidges(std::vector<Ridge> ridges, const QString& stepName)
     yAxis->setTicker(ticker);
     yAxis->setLabel(stepName);
     yAxis->setRange(0.7 - static_cast<double>(m_ridges.size()), ridgeHeight + 0.1);
-    setMessage({});
+    setMessage(m_ridges.empty() ? tr("There are no numbers.") : QString());
     redraw();
 }
 
@@ -68,8 +75,8 @@ void RidgePlot::applyColours()
 {
     Plot::applyColours();
     for (int i = 0; i < graphCount(); ++i) {
-        graph(i)->setPen(i % 2 == 0 ? QPen(Qt::NoPen) : QPen(seriesColour(palette())));
-        graph(i)->setBrush(i % 2 == 0 ? QBrush() : QBrush(withAlpha(seriesColour(palette()), 70)));
+        graph(i)->setPen(i % 2 == 0 ? QPen(Qt::NoPen) : QPen(seriesColour(palette(), m_series)));
+        graph(i)->setBrush(i % 2 == 0 ? QBrush() : QBrush(withAlpha(seriesColour(palette(), m_series), 70)));
     }
     for (int i = 0; i < itemCount(); ++i) {
         auto* note = static_cast<QCPItemText*>(item(i));

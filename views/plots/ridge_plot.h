@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/summary/histogram.h"
+#include "model/analysis/summary/ridge.h"
 #include "views/plots/plot.h"
 
 namespace tensorscope {
@@ -10,15 +10,9 @@ class RidgePlot : public Plot {
     Q_OBJECT
 
 public:
-    struct Ridge {
-        double step = 0;
-        Histogram histogram;
-        std::uint64_t nonFinite = 0;
-    };
-
     explicit RidgePlot(Activity& activity);
 
-    void setRidges(std::vector<Ridge> ridges, const QString& stepName);
+    void setRidges(std::vector<Ridge> ridges, const QString& stepName, std::size_t series = 0);
     const std::vector<Ridge>& ridges() const { return m_ridges; }
     std::string numbers() const override;
 
@@ -27,6 +21,7 @@ protected:
 
 private:
     std::vector<Ridge> m_ridges;
+    std::size_t m_series = 0;
 };
 
 } // namespace tensorscope

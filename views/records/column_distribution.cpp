@@ -1,6 +1,6 @@
 #include "views/records/column_distribution.h"
 
-#include "model/analysis/runs/logged_histogram.h"
+#include "model/analysis/logs/logged_histogram.h"
 #include "model/loader/qt_text.h"
 #include "model/query/filter/filter_writing.h"
 
@@ -48,8 +48,8 @@ void ColumnDistribution::showPair(const QString& name, const std::vector<Distrib
 std::optional<Histogram> ColumnDistribution::loggedInCurrentRecord() const
 {
     const std::shared_ptr<const Record>& record = m_session.current().record();
-    const bool isLog = !m_session.stored()->info().stepColumn.empty();
-    const Array* cell = isLog && record ? record->find(m_session.selectedColumn()) : nullptr;
+    const Array* cell =
+        isLog(m_session.stored()->info()) && record ? record->find(m_session.selectedColumn()) : nullptr;
     return cell ? loggedHistogram(*cell) : std::nullopt;
 }
 

@@ -72,8 +72,7 @@ private:
         QString misfits;
         for (const std::string& warning : m_compared->warnings)
             misfits += ' ' + shown(warning, 300);
-        verdict()->show(qs(comparison.verdict()) + filtered + damage + misfits,
-                        damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        tell(qs(comparison.verdict()) + filtered + damage + misfits, damage.isEmpty() ? Tone::Plain : Tone::Bad);
         m_showShared->setText(comparison.sharedOfA.size() > mostSharedShown
                                   ? tr("Show the First %1 Shared").arg(qs(grouped(mostSharedShown)))
                                   : tr("Show Shared Records"));

@@ -36,11 +36,7 @@ public:
     {
         m_facts->setAccessibleName(tr("Model facts"));
         m_facts->setContentsMargins(8, 6, 8, 6);
-        auto* splitter = new QSplitter(Qt::Vertical);
-        splitter->addWidget(m_ports);
-        splitter->addWidget(m_ops);
-        splitter->setSizes({1000, 1500});
-        stack(this, {m_facts, Stretched{splitter}});
+        stack(this, {m_facts, Stretched{splitter(Qt::Vertical, {{m_ports, 2}, {m_ops, 3}})}});
         connect(&m_job, &Job::failed, m_facts, &QLabel::setText);
     }
 

@@ -6,13 +6,6 @@
 namespace tensorscope {
 namespace {
 
-QWidget* paneOf(std::initializer_list<LayoutItem> items)
-{
-    auto* pane = new QWidget;
-    stack(pane, items);
-    return pane;
-}
-
 bool isOfRun(const TensorSession& session)
 {
     return session.run() != nullptr;
@@ -36,15 +29,15 @@ StepsPane::StepsPane(TensorSession& session)
     m_saves->setSelectionMode(QTableView::SingleSelection);
     auto* grid = new QGridLayout;
     grid->setSpacing(1);
-    grid->addWidget(paneOf({row({m_compare, m_open, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
+    grid->addWidget(stacked({row({m_compare, m_open, Stretch()}, 3), Stretched{m_saves}}), 0, 0,
                     m_run.source().log ? 1 : 2, 1);
-    grid->addWidget(
-        paneOf({row({Stretched{m_title}, toolButton(tr("Other Tensor…"), {}, this, [this] { Q_EMIT partRequested(); })},
-                    3),
-                Stretched{m_ridges}}),
-        0, 1);
+    grid->addWidget(stacked({row({Stretched{m_title},
+                                  toolButton(tr("Other Tensor…"), {}, this, [this] { Q_EMIT partRequested(); })},
+                                 3),
+                             Stretched{m_ridges}}),
+                    0, 1);
     grid->addWidget(m_curves, 1, 0);
-    grid->addWidget(paneOf({row({m_figure, Stretched{readOut}}, 3), Stretched{m_figures}}), 1, 1);
+    grid->addWidget(stacked({row({m_figure, Stretched{readOut}}, 3), Stretched{m_figures}}), 1, 1);
     for (const int place : {0, 1}) {
         grid->setColumnStretch(place, 1);
         grid->setRowStretch(place, 5 - place);
@@ -62,9 +55,9 @@ StepsPane::StepsPane(TensorSession& session)
     connect(&m_job, &Job::failed, m_ridges, &Plot::setMessage);
     connect(&m_run, &RunSession::opened, this, &StepsPane::refreshSaves);
     connect(&m_run, &RunSession::healthChanged, this, &StepsPane::refreshSaves);
-    connect(&m_run, &RunSession::curvesChanged, this, [this] { m_curves->setCurves(m_run.curves()); });
-    if (!m_run.curves().empty())
-        m_curves->setCurves(m_run.curves());
+    connect(&m_run, &RunSession::logChanged, this, [this] { m_curves->setLog(m_run.log()); });
+    if (m_run.log())
+        m_curves->setLog(m_run.log());
     for (Plot* plot : std::initializer_list<Plot*>{m_ridges, m_figures})
         plot->setMessage(tr("Choose a tensor under Sources."));
     connect(&session, &TensorSession::currentChanged, this, &StepsPane::showTensor);
@@ -77,17 +70,10 @@ std::string StepsPane::command() const
     return commandFor("check", View::of(m_run.source())).addFlag("--all-steps").text();
 }
 
-View StepsPane::viewOfSave(std::size_t save) const
-{
-    View view = m_session.view();
-    copyParts(View::of(m_run.source().children[save]), {ViewPart::Address, ViewPart::Comparison}, view);
-    return view;
-}
-
 void StepsPane::compareWithPrevious()
 {
-    View view = viewOfSave(m_save - 1);
-    view.comparison = {.paths = viewOfSave(m_save).paths, .isFiltered = true};
+    View view = m_session.viewOfSave(m_save - 1);
+    view.comparison = {.paths = m_session.viewOfSave(m_save).paths, .isFiltered = true};
     view.place.tab = "compare";
     Q_EMIT viewRequested(view, false);
 }
@@ -151,7 +137,7 @@ void StepsPane::openChosenSave()
 {
     const std::vector<SaveHealth>& saves = m_run.health()->saves;
     const TensorSetPtr& tensors = m_run.run()->saves[m_save].tensors;
-    View view = viewOfSave(m_save);
+    View view = m_session.viewOfSave(m_save);
     view.place.tab = "tensors";
     const bool hasBadValue = m_save < saves.size() && !saves[m_save].worse.empty();
     if (hasBadValue) {
@@ -186,7 +172,7 @@ void StepsPane::drawHistory()
         return m_ridges->setMessage(tr("This tensor has no numbers to follow."));
     const Run& run = *m_run.run();
     const auto curveOf = [&](const std::string& name, auto valueOf) {
-        Curve curve{.run = name, .segments = {{}}};
+        Curve curve{.name = name, .segments = {{}}};
         for (const TensorMoment& moment : m_history) {
             const bool isFinite = moment.figures.nan + moment.figures.infinite == 0;
             if (const std::optional<Number> value = valueOf(moment))
@@ -206,9 +192,11 @@ void StepsPane::drawHistory()
          {figure("max", &NumberFigures::max), figure("min", &NumberFigures::min)},
          {curveOf("relative change", change)},
          {figure("mean", &NumberFigures::mean), figure("std", &NumberFigures::deviation)}}};
-    m_figures->setCurves(choices.at(m_figure->currentIndex()), qs(run.axisName()));
+    std::vector<Curve> curves = choices.at(m_figure->currentIndex());
+    curves.back().series = curves.size() - 1;
+    m_figures->setCurves(std::move(curves), qs(run.axisName()));
 
-    std::vector<RidgePlot::Ridge> ridges;
+    std::vector<Ridge> ridges;
     for (const TensorMoment& moment : m_history)
         ridges.push_back({static_cast<double>(run.saves[moment.save].step.value_or(0)), moment.histogram,
                           moment.figures.nan + moment.figures.infinite});

@@ -22,7 +22,6 @@ protected:
 
 private:
     void showTensor();
-    View viewOfSave(std::size_t save) const;
     void compareWithPrevious();
     void refreshSaves();
     void refreshButtons();

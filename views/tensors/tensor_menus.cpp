@@ -5,6 +5,7 @@
 #include "views/common/file_dialogs.h"
 #include "views/tensors/histogram_sheet.h"
 
+#include "model/analysis/matrices/filter_bank.h"
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -23,6 +24,14 @@ void addTensorEntries(QMenu* menu, TensorSession& session, const std::string& na
     menu->addSeparator();
     addTab(QObject::tr("Show Values"), "values");
     addTab(QObject::tr("Show Heatmap"), "heatmap");
+    const TensorSetInfo& info = session.tensors()->info();
+    if (const std::optional<TensorId> id = info.find(name); id && matrixFormOf(info, *id)) {
+        addTab(QObject::tr("Show Health"), "health");
+        if (hasFilters(info, *id))
+            addTab(QObject::tr("Show Filters"), "filters");
+        else
+            addTab(QObject::tr("Show the Neighbours of a Row"), "neighbours");
+    }
     menu->addAction(QObject::tr("Copy Key"), &session,
                     [name] { QGuiApplication::clipboard()->setText(qs(textForClipboard(name))); });
 }

@@ -25,6 +25,8 @@ Json findingJson(const Finding& finding)
     json["records"] = finding.records.first(20);
     if (finding.firstIndex)
         json["first_index"] = *finding.firstIndex;
+    if (finding.lines)
+        json.update({{"axis", finding.lines->axis}, {"indices", finding.lines->indices}});
     json["where"] = finding.where;
     json["message"] = finding.message;
     return json;

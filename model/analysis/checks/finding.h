@@ -15,7 +15,8 @@ inline constexpr auto recordChecks = std::to_array<std::string_view>(
      "length",         "lists-uneven", "missing",         "mixed-types",       "nan",       "schema-length",
      "schema-missing", "schema-type",  "token-unknown",   "undecodable"});
 
-inline constexpr auto tensorChecks = std::to_array<std::string_view>({"all-zero", "constant", "extreme", "inf", "nan"});
+inline constexpr auto tensorChecks = std::to_array<std::string_view>(
+    {"all-zero", "constant", "dead-rows", "extreme", "inf", "low-rank", "nan", "outlier-channel"});
 
 /// One of the checks of records. Any other does not compile.
 struct CheckId {
@@ -25,6 +26,12 @@ struct CheckId {
     }
 
     std::string_view name;
+};
+
+/// Whole rows, columns or channels of a tensor.
+struct TensorLines {
+    std::size_t axis = 0;
+    std::vector<std::int64_t> indices; ///< Rising. Of very many, the first.
 };
 
 /// Something wrong with values that are stored intact.
@@ -37,11 +44,12 @@ struct Finding {
     std::string column;
     std::string tensor;
     std::string tensorLabel;
-    std::uint64_t count = 0; ///< Of records, or of a tensor's values.
+    std::uint64_t count = 0; ///< Of records, or of a tensor's values or lines.
     RowSet records;
     std::string where; ///< A filter that selects them all.
     std::string message;
     std::optional<std::vector<std::int64_t>> firstIndex; ///< In a tensor.
+    std::optional<TensorLines> lines;
 };
 
 bool hasErrors(const std::vector<Finding>& findings);

@@ -5,6 +5,7 @@
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
 
+#include "model/analysis/checks/matrix_checks.h"
 #include <cmath>
 #include <re2/re2.h>
 
@@ -14,8 +15,7 @@ namespace {
 /// An attention mask holds nothing but 0 and -infinity, or some hugely negative number in its place.
 bool isAdditiveMask(const TensorInfo& tensor, const NumberFigures& numbers)
 {
-    static const RE2 name("(?i)mask", RE2::Latin1);
-    const bool isMaskShaped = tensor.shape.size() >= 2 || RE2::PartialMatch(tensor.label(), name);
+    const bool isMaskShaped = tensor.shape.size() >= 2 || isNamedAsMask(tensor);
     if (!isMaskShaped || numbers.zeros == 0 || numbers.max != 0 || numbers.nan > 0 ||
         numbers.infinite != numbers.negativeInfinite)
         return false;
@@ -32,13 +32,16 @@ bool startsAsInfinity(const TensorInfo& tensor)
     return tensor.items() == 1 && RE2::PartialMatch(tensor.label(), name);
 }
 
-/// Biases, scales and masks may have several axes too, one of them for the heads of an attention layer.
-bool startsAsConstant(const TensorInfo& tensor)
+Finding aboutTensor(const TensorInfo& tensor, Finding finding)
 {
-    static const RE2 name(R"((?i)(^|[/._])(bias|biases|beta|gamma|scale|offset|mask|mean|variance)(:0)?$)",
-                          RE2::Latin1);
-    const bool isMatrix = std::ranges::count_if(tensor.shape, [](std::int64_t size) { return size > 1; }) >= 2;
-    return !isMatrix || RE2::PartialMatch(tensor.label(), name);
+    finding.tensor = tensor.name;
+    finding.tensorLabel = tensor.label();
+    finding.where = "name == " + filterString(tensor.name);
+    if (finding.lines) {
+        finding.firstIndex.emplace(tensor.shape.size());
+        (*finding.firstIndex)[finding.lines->axis] = finding.lines->indices.front();
+    }
+    return finding;
 }
 
 void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& numbers, Progress& progress,
@@ -49,12 +52,8 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
     if (tensor.role == Role::Copy || isAdditiveMask(tensor, numbers))
         return;
     const auto add = [&](std::string kind, std::uint64_t count, std::string message) -> Finding& {
-        return findings.emplace_back(Finding{.id = std::move(kind),
-                                             .tensor = tensor.name,
-                                             .tensorLabel = tensor.label(),
-                                             .count = count,
-                                             .where = "name == " + filterString(tensor.name),
-                                             .message = std::move(message)});
+        return findings.emplace_back(
+            aboutTensor(tensor, {.id = std::move(kind), .count = count, .message = std::move(message)}));
     };
     const auto addNonFinite = [&](std::string kind, std::uint64_t count, Sought::Kind sought, std::string_view what) {
         if (count == 0)
@@ -74,7 +73,7 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
     // Optimizer state starts out constant and may grow large, and biases and scales start out constant too.
     if (tensor.role != Role::Weight || numbers.finite == 0)
         return;
-    if (!startsAsConstant(tensor) && numbers.finite == tensor.items() && numbers.min == numbers.max &&
+    if (isWeightMatrix(tensor) && numbers.finite == tensor.items() && numbers.min == numbers.max &&
         kindOf(tensor.dtype) != Kind::Complex)
         add(numbers.max == 0 ? "all-zero" : "constant", tensor.items(),
             fmt::format("Every value of this matrix is {}.", rounded(numbers.max)));
@@ -86,8 +85,7 @@ void checkTensor(const TensorSet& tensors, TensorId id, const NumberFigures& num
 
 } // namespace
 
-CheckReport checkTensors(const TensorSet& tensors, const std::function<const TensorStatistics&(TensorId)>& statisticsOf,
-                         Progress& progress)
+CheckReport checkTensorFigures(const TensorSet& tensors, const StatisticsOf& statisticsOf, Progress& progress)
 {
     CheckReport report{.problems = problemsOfSet(tensors, progress)};
     for (const TensorId id : tensors.info().allTensors()) {
@@ -102,10 +100,29 @@ CheckReport checkTensors(const TensorSet& tensors, const std::function<const Ten
     return report;
 }
 
+void addMatrixFindings(const TensorSet& tensors, const StatisticsOf& statisticsOf, CheckReport& report,
+                       Progress& progress)
+{
+    std::vector<TensorId> ids = tensors.info().allTensors();
+    std::erase_if(ids, [&](TensorId id) {
+        const std::optional<NumberFigures>& numbers = statisticsOf(id).summary.numbers;
+        return !numbers || numbers->nan + numbers->infinite > 0 || numbers->min == numbers->max ||
+               isAdditiveMask(tensors.tensor(id), *numbers) || !isWorthMatrixChecks(tensors.info(), id);
+    });
+    std::vector<std::vector<Finding>> found(ids.size());
+    forEachTensor(tensors, ids, progress, [&](std::size_t i) { found[i] = checkMatrix(tensors, ids[i], progress); });
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        for (Finding& finding : found[i])
+            report.findings.push_back(aboutTensor(tensors.tensor(ids[i]), std::move(finding)));
+    }
+}
+
 CheckReport checkTensors(const TensorSet& tensors, const std::vector<TensorStatistics>& statistics, Progress& progress)
 {
-    return checkTensors(
-        tensors, [&statistics](TensorId id) -> const TensorStatistics& { return statistics[id]; }, progress);
+    const auto statisticsOf = [&statistics](TensorId id) -> const TensorStatistics& { return statistics[id]; };
+    CheckReport report = checkTensorFigures(tensors, statisticsOf, progress);
+    addMatrixFindings(tensors, statisticsOf, report, progress);
+    return report;
 }
 
 } // namespace tensorscope

@@ -5,9 +5,14 @@
 
 namespace tensorscope {
 
-/// What is wrong with tensors whose statistics are known. It reads only to find where a bad value is.
-CheckReport checkTensors(const TensorSet& tensors, const std::function<const TensorStatistics&(TensorId)>& statisticsOf,
-                         Progress& progress);
+using StatisticsOf = std::function<const TensorStatistics&(TensorId)>;
+
+/// What their statistics show to be wrong with tensors. It reads only to find where a bad value is.
+CheckReport checkTensorFigures(const TensorSet& tensors, const StatisticsOf& statisticsOf, Progress& progress);
+/// What only another pass over the matrices shows.
+void addMatrixFindings(const TensorSet& tensors, const StatisticsOf& statisticsOf, CheckReport& report,
+                       Progress& progress);
+/// Both of those.
 CheckReport checkTensors(const TensorSet& tensors, const std::vector<TensorStatistics>& statistics, Progress& progress);
 
 } // namespace tensorscope

@@ -1,7 +1,7 @@
 #include "model/analysis/records/record_statistics.h"
 
+#include "model/analysis/logs/logged_histogram.h"
 #include "model/analysis/records/per_column.h"
-#include "model/analysis/runs/logged_histogram.h"
 #include "model/analysis/summary/summary_builder.h"
 #include "model/analysis/summary/summary_json.h"
 #include "model/analysis/throttle.h"

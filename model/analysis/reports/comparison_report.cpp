@@ -44,12 +44,20 @@ Json comparisonJson(const RecordComparison& comparison)
             {"records_b", comparison.recordsOfB}};
 }
 
-Json comparisonJson(const TensorComparison& comparison, const TensorSet& b)
+Json comparisonJson(const TensorComparison& comparison, const ChangeOverview& overview, const TensorSet& b)
 {
     Json tensors = Json::array();
     for (const TensorChange& change : comparison.tensors)
         tensors.push_back(changeJson(change, b));
-    return {{"tensors", std::move(tensors)}};
+    Json scopes = Json::array();
+    for (const ScopeChange& scope : overview.scopes)
+        scopes.push_back(
+            {{"name", nameText(scope.scope)},
+             {"weights", scope.weights},
+             {"different", scope.different},
+             {"relative_l2",
+              scope.movement ? notation::numberJson(scope.movement->relative(), DType::Float64) : Json()}});
+    return {{"tensors", std::move(tensors)}, {"scopes", std::move(scopes)}, {"verdict", nameText(overview.verdict)}};
 }
 
 } // namespace tensorscope

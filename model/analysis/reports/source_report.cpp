@@ -1,5 +1,6 @@
 #include "model/analysis/reports/source_report.h"
 
+#include "model/analysis/layers/totals.h"
 #include "model/analysis/tensors/tensor_statistics.h"
 #include "model/data/text.h"
 
@@ -59,23 +60,18 @@ Json describeRecords(const IndexedRecordSet& records)
 
 Json describeTensors(const TensorSetInfo& tensors)
 {
-    std::map<Role, std::uint64_t> values;
-    std::uint64_t bytes = 0;
-    for (const TensorInfo& tensor : tensors.tensors) {
-        if (!tensor.tiedTo.empty())
-            continue;
-        values[tensor.role] += tensor.items();
-        bytes += tensor.bytesInFile();
-    }
+    const Totals totals = Totals::of(tensors, tensors.allTensors());
     Json json = {{"format", tensors.format},
                  {"tensors", tensors.tensors.size()},
-                 {"parameters", values[Role::Weight]},
-                 {"optimizer_values", values[Role::OptimizerState]},
-                 {"bytes", bytes},
+                 {"parameters", totals.ofRole(Role::Weight).values},
+                 {"optimizer_values", totals.ofRole(Role::OptimizerState).values},
+                 {"bytes", totals.bytes},
                  {"files", Json::array()}};
     for (const File& file : tensors.files)
         json["files"].push_back({{"path", nameText(file.path().native())}, {"bytes", file.size()}});
     addRemarks(tensors, json);
+    if (!tensors.config.is_null())
+        json["config.json"] = tensors.config;
     return json;
 }
 

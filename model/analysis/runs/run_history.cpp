@@ -3,6 +3,7 @@
 #include "model/analysis/checks/tensor_checks.h"
 #include "model/data/text.h"
 
+#include "model/analysis/summary/ridge.h"
 #include <absl/container/flat_hash_set.h>
 #include <re2/re2.h>
 
@@ -42,27 +43,6 @@ bool isNamedByStep(const Source& save)
     return save.number && RE2::PartialMatch(save.name, pattern);
 }
 
-/// Saves are read with their full range, but drawn over one that a blown-up last save cannot stretch.
-Interval commonRange(const std::vector<TensorMoment>& moments)
-{
-    std::vector<Interval> ranges;
-    for (const TensorMoment& moment : moments) {
-        if (moment.figures.finite > 0)
-            ranges.push_back(moment.figures.picture().range);
-    }
-    if (ranges.empty())
-        return {0, 1};
-    const auto widthOfRange = [](Interval range) { return range.high - range.low; };
-    std::ranges::sort(ranges, {}, widthOfRange);
-    Interval common = ranges[(ranges.size() - 1) / 2];
-    const Number limit = 8 * widthOfRange(common);
-    for (const Interval& range : ranges) {
-        if (widthOfRange(range) <= limit)
-            common = {std::min(common.low, range.low), std::max(common.high, range.high)};
-    }
-    return common;
-}
-
 } // namespace
 
 Run Run::open(const Source& source, Progress& progress)
@@ -93,6 +73,18 @@ Run Run::open(const Source& source, Progress& progress)
     return run;
 }
 
+const TensorSet* Run::newestTensors() const
+{
+    return tensorsBefore(saves.size()).get();
+}
+
+TensorSetPtr Run::tensorsBefore(std::size_t save) const
+{
+    while (save > 0 && !saves[save - 1].tensors)
+        --save;
+    return save == 0 ? nullptr : saves[save - 1].tensors;
+}
+
 std::string Run::placeOf(const Save& save) const
 {
     return fmt::format("{} {} ({})", axisName(), save.step ? std::to_string(*save.step) : "unknown", save.name);
@@ -118,8 +110,27 @@ std::string RunHealth::verdict(const Run& run) const
                        worse.size() > named ? fmt::format(" and {} more", worse.size() - named) : "");
 }
 
-RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress& progress,
-                   const std::function<void(RunHealth)>& partial)
+RunFigures RunHealth::figures() const
+{
+    RunFigures all;
+    std::ranges::transform(saves, std::back_inserter(all), &SaveHealth::figures);
+    return all;
+}
+
+RunFigures withMovements(const Run& run, RunFigures figures, Progress& progress)
+{
+    for (std::size_t save = 1; save < figures.size(); ++save) {
+        const TensorSetPtr before = run.tensorsBefore(save);
+        if (!before || !run.saves[save].tensors)
+            continue;
+        ModelFigures own = *figures[save];
+        addMovements(*before, *run.saves[save].tensors, own, progress);
+        figures[save] = std::make_shared<const ModelFigures>(std::move(own));
+    }
+    return figures;
+}
+
+RunHealth checkRun(const Run& run, const RunCheck& request, Progress& progress)
 {
     RunHealth health;
     absl::flat_hash_map<std::string, std::uint64_t> before;
@@ -131,8 +142,12 @@ RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress&
         }
         const std::vector<TensorStatistics> statistics =
             summariseTensors(*save.tensors, {.hasDistribution = false}, progress);
-        own.report = checkTensors(*save.tensors, statistics, progress);
-        own.report.waived = waive(own.report.findings, waivers);
+        const auto statisticsOf = [&statistics](TensorId id) -> const TensorStatistics& { return statistics[id]; };
+        own.figures = std::make_shared<const ModelFigures>(figuresOf(statistics));
+        own.report = checkTensorFigures(*save.tensors, statisticsOf, progress);
+        if (request.checksMatrices)
+            addMatrixFindings(*save.tensors, statisticsOf, own.report, progress);
+        own.report.waived = waive(own.report.findings, request.waivers);
         absl::flat_hash_set<std::string_view> faulty; // A mask of infinities is not.
         for (const Finding& finding : own.report.findings)
             faulty.insert(finding.tensor);
@@ -152,8 +167,8 @@ RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress&
         // A mask of infinities that was there from the start does not hide a later rise.
         if (!own.worse.empty() && health.firstWorse.value_or(0) == 0)
             health.firstWorse = health.saves.size() - 1;
-        if (partial)
-            partial(health);
+        if (request.partial)
+            request.partial(health);
     }
     return health;
 }
@@ -177,7 +192,12 @@ std::vector<TensorMoment> tensorHistory(const Run& run, const std::string& name,
         moments.push_back({index, *figures, {}, change ? change->distance : std::nullopt});
         ids.push_back(*id);
     }
-    const SummaryOptions options{.range = commonRange(moments)};
+    std::vector<Interval> ranges;
+    for (const TensorMoment& moment : moments) {
+        if (moment.figures.finite > 0)
+            ranges.push_back(moment.figures.picture().range);
+    }
+    const SummaryOptions options{.range = commonRange(ranges)};
     for (std::size_t i = 0; i < moments.size(); ++i)
         moments[i].histogram = summariseTensor(*run.saves[moments[i].save].tensors, ids[i], options, progress)
                                    .summary.numbers.value_or(NumberFigures())

@@ -2,6 +2,7 @@
 
 #include "model/analysis/checks/record_checks.h"
 #include "model/analysis/checks/waiver.h"
+#include "model/analysis/layers/weight_figures.h"
 #include "model/analysis/tensors/tensor_comparison.h"
 #include "model/analysis/tensors/tensor_statistics.h"
 #include "model/formats/source.h"
@@ -23,6 +24,10 @@ struct Run {
     bool hasSteps = false;
 
     static Run open(const Source& source, Progress& progress);
+    /// Of the last save that opens. Null if none does.
+    const TensorSet* newestTensors() const;
+    /// The same among those before this one.
+    TensorSetPtr tensorsBefore(std::size_t save) const;
     std::string_view axisName() const { return hasSteps ? "step" : "save number"; }
     /// "step 800 (ckpt-8)"
     std::string placeOf(const Save& save) const;
@@ -34,7 +39,10 @@ struct SaveHealth {
     /// The tensors that have more of them than in the save before, weights first.
     std::vector<TensorId> worse;
     CheckReport report;
+    std::shared_ptr<const ModelFigures> figures = std::make_shared<ModelFigures>();
 };
+
+using RunFigures = std::vector<std::shared_ptr<const ModelFigures>>; ///< By save.
 
 struct RunHealth {
     std::vector<SaveHealth> saves;
@@ -42,11 +50,19 @@ struct RunHealth {
 
     /// A sentence on when and where the run went wrong, if it did.
     std::string verdict(const Run& run) const;
+    RunFigures figures() const;
 };
 
-/// `partial` gets the result so far after each save.
-RunHealth checkRun(const Run& run, const std::vector<Waiver>& waivers, Progress& progress,
-                   const std::function<void(RunHealth)>& partial = {});
+struct RunCheck {
+    std::vector<Waiver> waivers;
+    bool checksMatrices = false;
+    std::function<void(RunHealth)> partial; ///< Gets the result so far after each save.
+};
+
+RunHealth checkRun(const Run& run, const RunCheck& request, Progress& progress);
+
+/// With each weight's movement since the save before, which takes another reading of the run.
+RunFigures withMovements(const Run& run, RunFigures figures, Progress& progress);
 
 /// One tensor in one save.
 struct TensorMoment {

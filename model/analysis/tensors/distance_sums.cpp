@@ -128,17 +128,21 @@ Distance DistanceSums::distance() const
 {
     constexpr double nan = std::numeric_limits<double>::quiet_NaN();
     constexpr double infinity = std::numeric_limits<double>::infinity();
+    const Exact one(1);
+    const auto rootOf = [&one](const Exact& squares) { return squares.sign() == 0 ? 0 : squares.rootOfRatio(one); };
+    const Movement movement{rootOf(m_squaresOfA), rootOf(m_squaredDistance)};
     if (m_hasNan)
-        return {nan, nan, nan};
+        return {nan, nan, nan, {movement.length, nan}};
     if (m_hasInfinity)
-        return {infinity, m_hasInfinityInA ? nan : infinity, nan};
+        return {infinity, m_hasInfinityInA ? nan : infinity, nan, {movement.length, infinity}};
     if (m_squaredDistance.sign() == 0)
-        return {};
+        return {.movement = movement};
     if (m_squaresOfA.sign() == 0)
-        return {m_largest, infinity, 0};
+        return {m_largest, infinity, 0, movement};
     const Exact squaredLengths = m_squaresOfA * m_squaresOfB;
     const double cosine = squaredLengths.sign() == 0 ? 0 : (m_products * m_products).rootOfRatio(squaredLengths);
-    return {m_largest, m_squaredDistance.rootOfRatio(m_squaresOfA), m_products.sign() * std::min(cosine, 1.0)};
+    return {m_largest, m_squaredDistance.rootOfRatio(m_squaresOfA), m_products.sign() * std::min(cosine, 1.0),
+            movement};
 }
 
 } // namespace tensorscope

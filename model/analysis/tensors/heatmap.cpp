@@ -21,7 +21,24 @@ std::int64_t firstItemOfCell(std::int64_t cell, std::int64_t items, std::int64_t
 
 void mergeCell(Heatmap::Cell& cell, const Heatmap::Cell& other)
 {
-    cell = {std::min(cell.min, other.min), std::max(cell.max, other.max), cell.hasNonFinite || other.hasNonFinite};
+    cell.min = std::min(cell.min, other.min);
+    cell.max = std::max(cell.max, other.max);
+    cell.sum += other.sum;
+    cell.sumOfMagnitudes += other.sumOfMagnitudes;
+    cell.zeros += other.zeros;
+    cell.count += other.count;
+    cell.hasNonFinite |= other.hasNonFinite;
+}
+
+double valueOfCell(const Heatmap::Cell& cell, Heatmap::Shown shown, double middle)
+{
+    switch (shown) {
+    case Heatmap::Shown::Means: return cell.sum / cell.count;
+    case Heatmap::Shown::MeanMagnitudes: return cell.sumOfMagnitudes / cell.count;
+    case Heatmap::Shown::ZeroShares: return cell.zeros / cell.count;
+    case Heatmap::Shown::Extremes: break;
+    }
+    return cell.max - middle >= middle - cell.min ? cell.max : cell.min;
 }
 
 /// Reduces some rows to one cell for each of their columns.
@@ -31,12 +48,18 @@ std::vector<Heatmap::Cell> reduceRows(Values values, std::size_t columns)
     constexpr T infinity = std::numeric_limits<T>::infinity();
     std::vector<T> mins(columns, infinity);
     std::vector<T> maxes(columns, -infinity);
+    std::vector<double> sums(columns);
+    std::vector<double> magnitudes(columns);
+    std::vector<T> zeroCounts(columns);
     std::vector<T> poison(columns); // Stays 0 while the items are finite.
     for (std::size_t start = 0; start < values.size; start += columns) {
         std::size_t done = 0;
         forEachBlock<T>(values.slice(start, columns), [&](std::span<const T> block) {
             T* min = &mins[done];
             T* max = &maxes[done];
+            double* sum = &sums[done];
+            double* magnitude = &magnitudes[done];
+            T* zeros = &zeroCounts[done];
             T* bad = &poison[done];
 #pragma omp simd
             for (std::size_t i = 0; i < block.size(); ++i) {
@@ -44,14 +67,19 @@ std::vector<Heatmap::Cell> reduceRows(Values values, std::size_t columns)
                 const T item = block[i] + zero;
                 min[i] = item < min[i] ? item : min[i];
                 max[i] = item > max[i] ? item : max[i];
+                sum[i] += item;
+                magnitude[i] += std::abs(item);
+                zeros[i] += item == 0 ? T{1} : T{0};
                 bad[i] += zero;
             }
             done += block.size();
         });
     }
     std::vector<Heatmap::Cell> cells(columns);
+    const std::size_t rows = values.size / columns;
     for (std::size_t i = 0; i < columns; ++i)
-        cells[i] = {mins[i], maxes[i], std::isnan(poison[i])};
+        cells[i] = {
+            mins[i], maxes[i], sums[i], magnitudes[i], zeroCounts[i], static_cast<double>(rows), std::isnan(poison[i])};
     return cells;
 }
 
@@ -101,6 +129,35 @@ std::optional<Interval> Heatmap::range() const
     for (const Cell& cell : cells)
         mergeCell(all, cell);
     return all.min <= all.max ? std::optional(Interval{all.min, all.max}) : std::nullopt;
+}
+
+std::vector<std::optional<double>> Heatmap::values(Shown shown, double middle) const
+{
+    std::vector<std::optional<double>> all(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i].hasNonFinite)
+            all[i] = std::numeric_limits<double>::quiet_NaN();
+        else if (cells[i].count > 0)
+            all[i] = valueOfCell(cells[i], shown, middle);
+    }
+    return all;
+}
+
+std::optional<Interval> clippedRange(const std::vector<std::optional<double>>& values, double share)
+{
+    std::vector<double> finite;
+    for (const std::optional<double>& value : values) {
+        if (value && std::isfinite(*value))
+            finite.push_back(*value);
+    }
+    if (finite.empty())
+        return std::nullopt;
+    const auto cut = static_cast<std::ptrdiff_t>(share * static_cast<double>(finite.size()));
+    const auto at = [&finite](std::ptrdiff_t rank) {
+        std::ranges::nth_element(finite, finite.begin() + rank);
+        return finite[rank];
+    };
+    return Interval{at(cut), at(std::ssize(finite) - 1 - cut)};
 }
 
 Heatmap computeHeatmap(const TensorSet& tensors, TensorId id, const Box& box, std::int64_t maxRows,

@@ -7,6 +7,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "model/analysis/matrices/matrix_form.h"
 #include "model/analysis/tensors/twins.h"
 #include "model/data/in_turn.h"
 #include <cmath>
@@ -23,11 +24,46 @@ bool haveSameOpaqueBytes(const TensorSet& a, TensorId inA, const TensorSet& b, T
     return ofA && ofB && ofA->bytes.view() == ofB->bytes.view();
 }
 
-/// Other shapes and missing tensors have no figure, and go after all that changed by some amount.
-auto sizeOfChange(const TensorChange& change)
+double rootMeanSquare(const Distance& distance, const TensorInfo& tensor)
 {
-    const double relative = change.distance ? change.distance->relative : 0;
-    return std::tuple(std::isnan(relative), std::isnan(relative) ? 0 : relative, change.status != Change::Same);
+    return distance.movement.length / std::sqrt(static_cast<double>(std::max<std::uint64_t>(tensor.items(), 1)));
+}
+
+/// Of the values in a usual matrix of weights. Zero if there is none.
+double usualMagnitude(const TensorSet& a, const std::vector<TensorChange>& changes)
+{
+    std::vector<double> magnitudes;
+    for (const TensorChange& change : changes) {
+        if (!change.inA || !change.distance || !std::isfinite(change.distance->movement.length))
+            continue;
+        if (const TensorInfo& tensor = a.tensor(*change.inA); tensor.role == Role::Weight && isWeightMatrix(tensor))
+            magnitudes.push_back(rootMeanSquare(*change.distance, tensor));
+    }
+    std::ranges::sort(magnitudes);
+    return magnitudes.empty() ? 0 : magnitudes[magnitudes.size() / 2];
+}
+
+/// A bias that starts near zero changes by thousands of times itself, to no effect. So what is not a matrix counts as
+/// having at least the usual magnitude. Other shapes and missing tensors go after all that changed by some amount.
+void sortBySizeOfChange(const TensorSet& a, const TensorSet& b, std::vector<TensorChange>& changes)
+{
+    const double usual = usualMagnitude(a, changes);
+    using Rank = std::tuple<bool, bool, bool, double>;
+    std::vector<std::pair<Rank, TensorChange>> ranked;
+    for (TensorChange& change : changes) {
+        const TensorInfo& tensor = change.tensor(a, b);
+        const bool isWeight = isLearned(tensor);
+        double size = change.distance ? change.distance->relative : 0;
+        if (size > 0 && isWeight && change.distance) {
+            const double least = isWeightMatrix(tensor) ? usual / 1000 : usual;
+            if (rootMeanSquare(*change.distance, tensor) < least)
+                size = change.distance->movement.gap / (least * std::sqrt(static_cast<double>(tensor.items())));
+        }
+        ranked.emplace_back(Rank(change.isDifference(), isWeight, std::isnan(size), std::isnan(size) ? 0 : size),
+                            std::move(change));
+    }
+    std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) -> const Rank& { return each.first; });
+    std::ranges::transform(ranked, changes.begin(), [](auto& each) { return std::move(each.second); });
 }
 
 /// What two tensors must agree in to be a pair, surest first. Empty where a tensor has no such name.
@@ -185,21 +221,19 @@ std::string TensorChange::note(const TensorSet& a, const TensorSet& b) const
     return fmt::format("{}", fmt::join(remarks, ", "));
 }
 
-std::string TensorComparison::verdict() const
+void Movement::pool(const Movement& other)
 {
-    const auto same = static_cast<std::size_t>(std::ranges::count(tensors, Change::Same, &TensorChange::status));
-    const auto twins =
-        std::ranges::count_if(tensors, [](const TensorChange& change) { return change.twin.has_value(); });
-    const auto doubts =
-        std::ranges::count_if(tensors, [](const TensorChange& change) { return !change.doubt.empty(); });
-    std::string text = fmt::format("{} of {} the same, bit for bit.", grouped(same),
-                                   counted(tensors.size(), "tensor") + (same == 1 ? " is" : " are"));
-    if (twins > 0)
-        text +=
-            fmt::format(" {} {} values.", grouped(twins), twins == 1 ? "was paired by its" : "were paired by their");
-    if (doubts > 0)
-        text += fmt::format(" {} of those may be misplaced.", grouped(doubts));
-    return text;
+    length = std::hypot(length, other.length);
+    gap = std::isnan(gap) || std::isnan(other.gap) ? gap + other.gap : std::hypot(gap, other.gap);
+}
+
+void TensorComparison::tolerate(double tolerance)
+{
+    for (TensorChange& change : tensors) {
+        if (change.status != Change::Same && change.distance && change.distance->relative <= tolerance)
+            change.status = Change::Close;
+    }
+    std::ranges::stable_partition(tensors, &TensorChange::isDifference);
 }
 
 std::optional<TensorChange> compareTensor(const TensorSet& a, TensorId inA, const TensorSet& b, TensorId inB,
@@ -290,7 +324,7 @@ TensorComparison compareTensors(const TensorSet& a, const TensorSet& b, Progress
     }
     dropRepeats(comparison.problems);
     suggestRenames(a, b, comparison.tensors, progress);
-    std::ranges::stable_sort(comparison.tensors, std::greater(), sizeOfChange);
+    sortBySizeOfChange(a, b, comparison.tensors);
     return comparison;
 }
 

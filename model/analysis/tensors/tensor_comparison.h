@@ -6,12 +6,22 @@
 
 namespace tensorscope {
 
+/// |A| and |A − B|, of one pair of tensors or of several together.
+struct Movement {
+    double length = 0;
+    double gap = 0;
+
+    void pool(const Movement& other);
+    double relative() const { return gap == 0 ? 0 : gap / length; }
+};
+
 /// How far apart two tensors of one shape are. A NaN or an infinity that both have at one place counts for nothing;
 /// any other makes the figures non-finite.
 struct Distance {
     double largest = 0;
     double relative = 0; ///< |A - B| / |A|
     double cosine = 1;
+    Movement movement;
 };
 
 struct TensorChange {
@@ -28,15 +38,24 @@ struct TensorChange {
     std::optional<Derivation> twin;
     std::string doubt; ///< Why a twin may be in the wrong place, whatever its values.
 
+    /// Neither the same nor close, or perhaps misplaced.
+    bool isDifference() const { return (status != Change::Same && status != Change::Close) || !doubt.empty(); }
+    /// A's, or B's if only that has it.
+    const TensorInfo& tensor(const TensorSet& a, const TensorSet& b) const
+    {
+        return inA ? a.tensor(*inA) : b.tensor(inB.value_or(0));
+    }
     /// The two shapes or dtypes where they differ, and the twin or the likely rename.
     std::string note(const TensorSet& a, const TensorSet& b) const;
 };
 
 struct TensorComparison {
-    std::vector<TensorChange> tensors; ///< Largest change first, without those that are damaged.
+    /// Weights first, then by the size of their change. Without those that are damaged.
+    std::vector<TensorChange> tensors;
     std::vector<Problem> problems;
 
-    std::string verdict() const;
+    /// Calls those close that differ by no more than this, as |A − B| / |A|.
+    void tolerate(double tolerance);
 };
 
 /// Compares one pair. It adds to `problems`, and gives nothing, if either is damaged.

@@ -11,7 +11,7 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
       m_reading(stored, state(), activity), m_selection(m_reading, state(), activity),
       m_rows(m_index, m_reading, m_selection, state(), activity), m_statistics(m_selection, activity),
       m_boxes(m_reading, m_columns, activity), m_findings(m_reading, m_statistics, state(), activity),
-      m_current(m_rows, m_reading, state(), activity)
+      m_current(m_rows, m_reading, state(), activity), m_log(stored, m_selection, state(), activity)
 {
     add(m_index);
     add(m_reading, Failure::OfTheView);
@@ -19,6 +19,7 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
     add(m_rows);
     add(m_statistics);
     add(m_boxes);
+    add(m_log);
     connect(&m_findings, &Result::failed, &activity, &Activity::failed);
     connect(&m_findings, &Result::stopped, this, &Session::troublesChanged);
     connect(&m_findings, &Result::changed, this, &Session::troublesChanged);
@@ -137,7 +138,7 @@ void RecordSession::takeStatistics()
 void RecordSession::dropAbsentSelection()
 {
     const std::string name = view().place.selected;
-    if (name.empty() || !m_columns.isComplete() || m_columns.has(name))
+    if (name.empty() || !m_columns.isComplete() || m_columns.has(name) || m_log.isAhead())
         return;
     select({});
     tellDropped(

@@ -2,6 +2,7 @@
 
 #include "model/loader/records/boxes_result.h"
 #include "model/loader/records/findings_result.h"
+#include "model/loader/records/log_result.h"
 #include "model/loader/records/record_result.h"
 #include "model/loader/session.h"
 
@@ -26,6 +27,8 @@ public:
     FindingsResult& findings() { return m_findings; }
     const FindingsResult& findings() const { return m_findings; }
     const RecordResult& current() const { return m_current; }
+    LogResult& log() { return m_log; }
+    const LogResult& log() const { return m_log; }
 
     /// That of the place, or until there is one the most telling. Empty while none is known.
     const std::string& selectedColumn() const;
@@ -62,6 +65,7 @@ private:
     BoxesResult m_boxes;
     FindingsResult m_findings;
     RecordResult m_current;
+    LogResult m_log;
     std::string m_suggestedColumn;
     QString m_columnSearch;
 };

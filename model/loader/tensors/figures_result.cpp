@@ -26,6 +26,11 @@ SharedStatistics completed(const TensorSet& tensors, FiguresResult::Statistics a
     return std::make_shared<const FiguresResult::Statistics>(std::move(all));
 }
 
+StatisticsOf lookupIn(SharedStatistics all)
+{
+    return [all = std::move(all)](TensorId id) -> const TensorStatistics& { return *(*all)[id]; };
+}
+
 } // namespace
 
 FiguresResult::FiguresResult(TensorSetPtr tensors, Activity& activity)
@@ -45,18 +50,45 @@ void FiguresResult::refresh()
     const auto work = [tensors = m_tensors, known = m_statistics](Job::Context& job, const auto& report) {
         const SharedStatistics all = completed(*tensors, *known, job.progress, report);
         report(all);
-        return checkTensors(
-            *tensors, [&all](TensorId id) -> const TensorStatistics& { return *(*all)[id]; }, job.progress);
+        return checkTensorFigures(*tensors, lookupIn(all), job.progress);
     };
     const auto takeStatistics = [this](SharedStatistics statistics) {
         discard(std::exchange(m_statistics, std::move(statistics)));
         Q_EMIT changed();
     };
     const auto takeReport = [this](CheckReport report) {
-        m_report = std::make_shared<const CheckReport>(std::move(report));
-        Q_EMIT checked();
+        checkMatrices(report);
+        take(std::move(report));
     };
     freshJob().start(work, takeReport, takeStatistics);
+}
+
+/// A NaN should not have to wait for this second reading.
+void FiguresResult::checkMatrices(const CheckReport& soFar)
+{
+    const auto work = [tensors = m_tensors, all = m_statistics, soFar](Job::Context& job) {
+        CheckReport report = soFar;
+        addMatrixFindings(*tensors, lookupIn(all), report, job.progress);
+        return report;
+    };
+    freshJob().start(work, [this](CheckReport report) {
+        m_isChecked = true;
+        take(std::move(report));
+    });
+}
+
+void FiguresResult::take(CheckReport report)
+{
+    m_report = std::make_shared<const CheckReport>(std::move(report));
+    Q_EMIT checked();
+}
+
+ModelFigures weightFiguresOf(const FiguresResult::Statistics& statistics)
+{
+    ModelFigures figures;
+    for (const auto& own : statistics)
+        figures.push_back(own ? WeightFigures::of(*own) : std::nullopt);
+    return figures;
 }
 
 } // namespace tensorscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/checks/tensor_checks.h"
+#include "model/analysis/layers/weight_figures.h"
 #include "model/loader/result.h"
 
 namespace tensorscope {
@@ -20,16 +21,23 @@ public:
     const std::shared_ptr<const Statistics>& statistics() const { return m_statistics; }
     /// Null until every tensor has been read.
     const std::shared_ptr<const CheckReport>& report() const { return m_report; }
+    /// Whether that has the findings about matrices too.
+    bool isChecked() const { return m_isChecked; }
 
 Q_SIGNALS:
     void checked();
 
 private:
     void refresh() override;
+    void checkMatrices(const CheckReport& soFar);
+    void take(CheckReport report);
 
     TensorSetPtr m_tensors;
     std::shared_ptr<const Statistics> m_statistics;
     std::shared_ptr<const CheckReport> m_report;
+    bool m_isChecked = false;
 };
+
+ModelFigures weightFiguresOf(const FiguresResult::Statistics& statistics);
 
 } // namespace tensorscope

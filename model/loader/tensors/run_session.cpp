@@ -4,7 +4,7 @@ namespace tensorscope {
 
 RunSession::RunSession(Source source, Activity& activity)
     : m_source(std::move(source)), m_healthJob(activity, tr("Reading the saves")),
-      m_curvesJob(activity, tr("Reading the log"))
+      m_logJob(activity, tr("Reading the log"))
 {
 }
 
@@ -22,14 +22,14 @@ void RunSession::start()
     });
     if (!m_source.log)
         return;
-    m_curvesJob.start(
+    m_logJob.start(
         [log = m_source.log](Job::Context& job) {
-            return readCurves(*std::get<IndexedRecordsPtr>(log->open({}, job.progress)), ColumnChoice::all(),
-                              job.progress);
+            const auto events = std::get<IndexedRecordsPtr>(log->open({}, job.progress));
+            return readLog(events, *events, job.progress);
         },
-        [this](std::vector<Curve> curves) {
-            m_curves = std::move(curves);
-            Q_EMIT curvesChanged();
+        [this](Log log) {
+            m_log = std::make_shared<const Log>(std::move(log));
+            Q_EMIT logChanged();
         });
 }
 
@@ -39,9 +39,9 @@ void RunSession::checkSaves()
         m_health = std::make_shared<const RunHealth>(std::move(health));
         Q_EMIT healthChanged();
     };
-    m_healthJob.start(
-        [run = m_run](Job::Context& job, const auto& report) { return checkRun(*run, {}, job.progress, report); }, take,
-        take);
+    m_healthJob.start([run = m_run](Job::Context& job,
+                                    const auto& report) { return checkRun(*run, {.partial = report}, job.progress); },
+                      take, take);
 }
 
 } // namespace tensorscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/runs/curves.h"
+#include "model/analysis/logs/log.h"
 #include "model/analysis/runs/run_history.h"
 #include "model/loader/job.h"
 
@@ -20,12 +20,13 @@ public:
     /// Of the saves read so far.
     const std::shared_ptr<const RunHealth>& health() const { return m_health; }
     bool isComplete() const { return m_run && m_health->saves.size() == m_run->saves.size(); }
-    const std::vector<Curve>& curves() const { return m_curves; }
+    /// Null until it has been read.
+    const std::shared_ptr<const Log>& log() const { return m_log; }
 
 Q_SIGNALS:
     void opened();
     void healthChanged();
-    void curvesChanged();
+    void logChanged();
 
 private:
     void checkSaves();
@@ -33,9 +34,9 @@ private:
     Source m_source;
     std::shared_ptr<const Run> m_run;
     std::shared_ptr<const RunHealth> m_health = std::make_shared<RunHealth>();
-    std::vector<Curve> m_curves;
+    std::shared_ptr<const Log> m_log;
     Job m_healthJob;
-    Job m_curvesJob;
+    Job m_logJob;
 };
 
 } // namespace tensorscope

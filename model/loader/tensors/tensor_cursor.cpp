@@ -56,6 +56,7 @@ void TensorCursor::applySlice(Derivation slice)
         m_columnAxis = m_rowAxis + 1;
     }
     m_slice = std::move(slice);
+    m_marked.reset();
     m_searchFrom = 0;
     m_searchJob.cancel();
     updatePlane();
@@ -108,6 +109,45 @@ std::int64_t TensorCursor::labelAlong(std::size_t side, std::int64_t position) c
     return axis == Derivation::newAxis ? 0 : m_planeDerivation.box[axis].at(position);
 }
 
+void TensorCursor::setRowNames(std::shared_ptr<const IdNames> names)
+{
+    m_rowNames = std::move(names);
+    Q_EMIT rowNamesChanged();
+}
+
+QString TensorCursor::nameOfRow(std::int64_t index) const
+{
+    const std::string* name = m_rowNames ? m_rowNames->find(index) : nullptr;
+    return name ? shown(*name, 20) : QString();
+}
+
+QString TensorCursor::titleAlong(std::size_t side, std::int64_t position) const
+{
+    const std::int64_t index = labelAlong(side, position);
+    const QString name = m_planeDerivation.axes[side] == 0 ? nameOfRow(index) : QString();
+    return name.isEmpty() ? qs(grouped(index)) : name + "  " + qs(grouped(index));
+}
+
+void TensorCursor::markLines(TensorLines lines)
+{
+    setSlice({});
+    if (lines.axis == 0)
+        setAxes(0, 1);
+    else
+        setAxes(lines.axis - 1, lines.axis);
+    Shape first(m_position.size());
+    first[lines.axis] = lines.indices.front();
+    m_marked = std::move(lines);
+    jumpTo(first);
+}
+
+std::span<const std::int64_t> TensorCursor::markedAlong(std::size_t side) const
+{
+    if (!m_marked || m_marked->axis != (side == 0 ? m_rowAxis : m_columnAxis))
+        return {};
+    return m_marked->indices;
+}
+
 void TensorCursor::jumpTo(const Shape& position)
 {
     const auto along = [&position](std::size_t axis) { return axis < position.size() ? position[axis] : 0; };
@@ -139,6 +179,7 @@ void TensorCursor::seek(Landmark landmark)
                         0, job.progress);
     };
     m_searchJob.start(work, [this](std::optional<std::uint64_t> found) {
+        m_marked.reset();
         if (!found) {
             Q_EMIT notFound();
             return;

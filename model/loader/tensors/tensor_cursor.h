@@ -1,7 +1,9 @@
 #pragma once
 
+#include "model/analysis/checks/finding.h"
 #include "model/analysis/tensors/tensor_search.h"
 #include "model/data/derived_tensors.h"
+#include "model/data/record_set.h"
 #include "model/loader/job.h"
 
 namespace tensorscope {
@@ -49,6 +51,19 @@ public:
     /// The index in the whole tensor of a row (side 0) or a column (side 1) of the plane.
     std::int64_t labelAlong(std::size_t side, std::int64_t position) const;
 
+    /// Names the positions along the tensor's first axis.
+    void setRowNames(std::shared_ptr<const IdNames> names);
+    /// Empty if it has none.
+    QString nameOfRow(std::int64_t index) const;
+    /// As labelAlong(), with the name that it may have.
+    QString titleAlong(std::size_t side, std::int64_t position) const;
+
+    /// Turns the plane so that these lines of the whole tensor are in it, and jumps to the first. They stay marked
+    /// until the tensor or the slice changes.
+    void markLines(TensorLines lines);
+    /// The marked rows (side 0) or columns (side 1) of the plane.
+    std::span<const std::int64_t> markedAlong(std::size_t side) const;
+
     /// The cell that was last jumped to, as row and column.
     const std::optional<std::pair<std::int64_t, std::int64_t>>& focus() const { return m_focus; }
     /// Jumps to a position in the slice.
@@ -61,6 +76,7 @@ Q_SIGNALS:
     void trustChanged();
     void jumped();
     void notFound();
+    void rowNamesChanged();
 
 private:
     void applySlice(Derivation slice);
@@ -79,6 +95,8 @@ private:
     Derivation m_planeDerivation;
     TensorSetPtr m_plane;
     std::optional<std::pair<std::int64_t, std::int64_t>> m_focus;
+    std::optional<TensorLines> m_marked;
+    std::shared_ptr<const IdNames> m_rowNames;
     std::uint64_t m_searchFrom = 0;
     Job m_verifyJob{m_activity};
     Job m_searchJob{m_activity, tr("Searching")};

@@ -2,6 +2,7 @@
 
 #include "model/analysis/reports/source_report.h"
 
+#include "model/analysis/layers/totals.h"
 #include "model/query/tensor_selection.h"
 #include <QScopedValueRollback>
 
@@ -11,7 +12,8 @@ TensorSession::TensorSession(Source source, ShapedTensors tensors, View view, st
                              Activity& activity)
     : Session(std::move(source), tensors.stored, std::move(view), activity),
       m_tensors(std::make_shared<const ShapedTensors>(std::move(tensors))), m_run(std::move(run)),
-      m_figures(m_tensors->shaped, activity), m_listing(m_tensors, m_figures, state(), activity)
+      m_figures(m_tensors->shaped, activity), m_listing(m_tensors, m_figures, state(), activity),
+      m_folding(m_tensors->shaped, m_listing, activity)
 {
     add(m_figures);
     add(m_listing, Failure::OfTheView);
@@ -24,6 +26,8 @@ TensorSession::TensorSession(Source source, ShapedTensors tensors, View view, st
         if (!m_isMovingCursor)
             edit([this](View& edited) { edited.place.slice = cursor().slice(); });
     });
+    state().watch({ViewPart::Reading}, this, [this] { loadRowNames(); });
+    connect(this, &TensorSession::currentChanged, this, &TensorSession::loadRowNames);
     followPlace();
 }
 
@@ -78,6 +82,27 @@ void TensorSession::followPlace()
         Q_EMIT currentChanged();
 }
 
+void TensorSession::loadRowNames()
+{
+    setRowNames({});
+    m_rowNamesJob.cancel();
+    if (!m_current || !view().slice.empty()) // A slice has other rows than a vocabulary counts.
+        return;
+    const auto work = [tensors = tensors(), id = *m_current, view = view()](Job::Context& job) {
+        return rowNamesOf(tensors->info(), id, view, job.progress);
+    };
+    m_rowNamesJob.start(work, [this](RowNames names) { setRowNames(std::move(names)); });
+}
+
+void TensorSession::setRowNames(RowNames names)
+{
+    if (names.names == m_rowNames.names)
+        return;
+    cursor().setRowNames(names.names);
+    discard(std::exchange(m_rowNames, std::move(names)).names);
+    Q_EMIT rowNamesChanged();
+}
+
 void TensorSession::setSelectedTensors(std::vector<TensorId> ids)
 {
     m_selected = std::move(ids);
@@ -116,6 +141,19 @@ View TensorSession::viewOfCursor() const
     }
 }
 
+View TensorSession::viewOfSave(std::size_t save) const
+{
+    View other = view();
+    copyParts(View::of(m_run->source().children[save]), {ViewPart::Address, ViewPart::Comparison}, other);
+    return other;
+}
+
+std::size_t TensorSession::ownSave() const
+{
+    const std::vector<Source>& saves = m_run->source().children;
+    return std::ranges::find(saves, source().name, &Source::name) - saves.begin();
+}
+
 Troubles TensorSession::troubles() const
 {
     const TensorSetInfo& info = tensors()->info();
@@ -126,7 +164,7 @@ Troubles TensorSession::troubles() const
         return troubles;
     troubles.problems = report->problems;
     troubles.findings = report->findings;
-    troubles.areValuesChecked = true;
+    troubles.areValuesChecked = m_figures.isChecked();
     if (!troubles.findings.empty())
         keepListed(troubles.findings);
     troubles.waived = waive(troubles.findings, view().waivers);
@@ -147,7 +185,9 @@ void TensorSession::keepListed(std::vector<Finding>& findings) const
 
 Json TensorSession::details() const
 {
-    return describeTensors(tensors()->info());
+    Json json = describeTensors(tensors()->info());
+    addTotalsJson(tensors()->info(), json);
+    return json;
 }
 
 } // namespace tensorscope

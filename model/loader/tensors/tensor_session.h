@@ -1,8 +1,10 @@
 #pragma once
 
 #include "model/loader/session.h"
+#include "model/loader/tensors/folding_result.h"
 #include "model/loader/tensors/listing_result.h"
 #include "model/loader/tensors/run_session.h"
+#include "model/query/row_names.h"
 
 namespace tensorscope {
 
@@ -20,6 +22,9 @@ public:
     RunSession* run() const { return m_run.get(); }
     const FiguresResult& figures() const { return m_figures; }
     const ListingResult& listing() const { return m_listing; }
+    const FoldingResult& folding() const { return m_folding; }
+    /// Of the current tensor.
+    const RowNames& rowNames() const { return m_rowNames; }
 
     /// That of the place, or until there is one the most telling. Unset if there are no tensors.
     std::optional<TensorId> current() const { return m_current; }
@@ -31,22 +36,33 @@ public:
     /// The same for the current tensor, sliced as the cursor has it where one slice can say that.
     View viewOfCursor() const;
 
+    /// The same view of another save of its run.
+    View viewOfSave(std::size_t save) const;
+    /// The position of this among the saves of its run.
+    std::size_t ownSave() const;
+
     Troubles troubles() const override;
     Json details() const override;
 
 Q_SIGNALS:
     void currentChanged();
     void selectedTensorsChanged();
+    void rowNamesChanged();
 
 private:
     std::optional<TensorId> mostTellingTensor() const;
     void followPlace();
+    void loadRowNames();
+    void setRowNames(RowNames names);
     void keepListed(std::vector<Finding>& findings) const;
 
     std::shared_ptr<const ShapedTensors> m_tensors;
     std::shared_ptr<RunSession> m_run;
     FiguresResult m_figures;
     ListingResult m_listing;
+    FoldingResult m_folding;
+    RowNames m_rowNames;
+    Job m_rowNamesJob{activity()};
     std::optional<TensorId> m_current;
     std::vector<TensorId> m_selected;
     bool m_isMovingCursor = false;

@@ -138,9 +138,13 @@ class Jobs(Case):
         self.assertEqual(self.rows(events, "--where", "isnan(summary/loss)", "--columns", "step", "--limit", 1),
                          [{"step": 795}])
         tensors = self.report("diff", RUN / "ckpt-6", RUN / "ckpt-7", status=1)["tensors"]
-        changes = [tensor["relative_l2"] for tensor in tensors if tensor["status"] == "changed"]
-        self.assertGreater(len(changes), 20)
-        self.assertEqual(changes, sorted(changes, reverse=True))
+        changed = [tensor for tensor in tensors if tensor["status"] == "changed"]
+        self.assertGreater(len(changed), 20)
+        weights, others = changed[:8], changed[8:]
+        self.assertTrue(all(tensor["readable_name"].startswith("classifier/") for tensor in weights))
+        for group in (weights, others):
+            changes = [tensor["relative_l2"] for tensor in group]
+            self.assertEqual(changes, sorted(changes, reverse=True))
 
     def test_check_a_tokenised_corpus(self):
         texts = [[i % 5, i // 5 % 5, i // 25] + [1] * (i % 3) for i in range(100)]

@@ -166,7 +166,7 @@ class FilesInFolders(Case):
     def test_a_filter_keeps_a_pair_if_it_holds_on_either_side(self):
         for sides in (("ckpt-7", "ckpt-8"), ("ckpt-8", "ckpt-7")):
             output = self.tscope("diff", *(RUN / side for side in sides), "--where", "nan > 0", status=1)
-            self.assertIn("0 of 24 tensors", output)
+            self.assertRegex(output, "0 of 8 weights.* 16 of 16 differ")
 
     def test_a_path_is_read_as_the_view_that_it_is_compared_with(self):
         self.write("raw", records(*({"raw": [bytes([i, i])]} for i in range(5))))

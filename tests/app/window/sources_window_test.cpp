@@ -82,6 +82,7 @@ private Q_SLOTS:
         user.get<QComboBox>("Message type").setEditText("no.Such");
         user.press("OK");
         VERIFY_CONTAINS(user.text("Notice"), "no.Such");
+        user.showTab("Table");
         QVERIFY(user.rowCount("Records") > 0 && !user.copyCommand().contains("no.Such"));
         user.clickRow("Sources", "ckpt-2");
         VERIFY_CONTAINS(user.text("Tensors"), "conv1/kernel");

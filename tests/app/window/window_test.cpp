@@ -30,7 +30,7 @@ private Q_SLOTS:
         QTest::newRow("clips") << "Records" << "WAV";
         QTest::newRow("snapshot-shards") << "Status" << "3 files";
         QTest::newRow("dispatcher") << "Sources" << "create_job";
-        QTest::newRow("logs") << "Sources" << "summary/loss";
+        QTest::newRow("logs") << "Sources" << "\nloss|";
         QTest::newRow("dtypes") << "Tensors" << "bfloat16";
         for (const char* name : {"sliced", "version1", "tf2", "grid.safetensors", "compressed.npz"})
             QTest::newRow(name) << "Tensors" << "float32";
@@ -100,14 +100,14 @@ private Q_SLOTS:
         Driver user(sample("run"));
         user.clickRow("Saves", "ckpt-7");
         user.press("Compare with Previous");
-        VERIFY_CONTAINS(user.text("Histogram"), "\nB,");
+        VERIFY_CONTAINS(user.text("Histogram"), "\nB: run/ckpt-7,");
         user.enter("Filter", "conv1/kernel");
         VERIFY_CONTAINS(user.text("Changes"), "conv1/kernel");
         QVERIFY(!user.text("Changes").contains("conv2"));
         user.showTab("Tensors");
-        QVERIFY(!user.text("Histogram").contains("\nB,"));
+        QVERIFY(!user.text("Histogram").contains("\nB: run/ckpt-7,"));
         user.showTab("Compare");
-        VERIFY_CONTAINS(user.text("Histogram"), "\nB,");
+        VERIFY_CONTAINS(user.text("Histogram"), "\nB: run/ckpt-7,");
     }
 
     void namesGoFromSplitToSplit()
@@ -237,7 +237,7 @@ private Q_SLOTS:
 
     void drawsALoggedHistogramAsItWasLogged()
     {
-        Driver user(fixture("logs"), {.name = "summary/weights", .filter = "tag == \"weights\""});
+        Driver user(fixture("logs"), {.view = "table", .name = "summary/weights", .filter = "tag == \"weights\""});
         auto& plot = user.get<HistogramPlot>("Histogram");
         QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.centreOf(1));
         COMPARE(plot.series().at(0).histogram.counts, (Integers{1, 2, 3}));

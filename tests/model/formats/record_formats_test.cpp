@@ -1,4 +1,4 @@
-#include "model/analysis/runs/curves.h"
+#include "model/analysis/logs/chart.h"
 #include "model/formats/recognise.h"
 #include "tests/support/registry.h"
 
@@ -113,9 +113,10 @@ private Q_SLOTS:
 
     void aRestartedRunIsDrawnInSegments()
     {
-        const std::vector<Curve> curves = readCurves(*openRecords(fixture("logs")), {}, m_progress);
+        const IndexedRecordsPtr events = openRecords(fixture("logs"));
+        const std::vector<Curve> curves = chartOf(readLog(events, *events, m_progress), "loss", {}, m_progress).curves;
         QCOMPARE(curves.size(), 2);
-        COMPARE(curves[0].run + " " + curves[0].column, "a summary/loss");
+        COMPARE(curves[0].name, "a");
         QCOMPARE(curves[0].segments.size(), 2);
         QCOMPARE(curves[0].segments[1].back().value, 6.0);
     }

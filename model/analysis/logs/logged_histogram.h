@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/summary/histogram.h"
-#include "model/data/array.h"
+#include "model/analysis/logs/log.h"
+#include "model/analysis/summary/ridge.h"
 
 namespace tensorscope {
 
@@ -16,5 +16,8 @@ std::vector<LoggedBucket> loggedBuckets(const Array& rows);
 
 /// TF2's even buckets keep their counts. TF1's uneven ones are shared out among even bins by their overlap.
 std::optional<Histogram> loggedHistogram(const Array& rows);
+
+/// Each series of histograms as ridges, all over the same bins. Of a long one, evenly spread steps are read.
+std::vector<std::vector<Ridge>> loggedRidges(std::span<const SeriesPtr> series, Progress& progress);
 
 } // namespace tensorscope
