@@ -14,7 +14,7 @@ function(tensorscope_tests program)
     endforeach()
 endfunction()
 
-add_library(test_support STATIC support/files.cpp support/registry.cpp)
+add_library(test_support STATIC support/files.cpp support/registry.cpp support/training_files.cpp)
 set_target_properties(test_support PROPERTIES UNITY_BUILD OFF) # Other programs bring their own main().
 tensorscope_publish_headers(test_support PUBLIC)
 target_link_libraries(test_support PUBLIC model_export Qt6::Test Qt6::Widgets PRIVATE ZLIB::ZLIB Snappy::snappy)
