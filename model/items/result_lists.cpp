@@ -205,7 +205,7 @@ ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comp
                       textHeading(QObject::tr("Status"), 10),
                       {QObject::tr("|A−B| / |A|"), 10},
                       {QObject::tr("Max |A−B|"), 10},
-                      {QObject::tr("Cosine"), 8},
+                      {QObject::tr("Cosine"), 10},
                       textHeading(QObject::tr("Note"), 20)}};
     list.listAll(comparison->tensors.size());
     list.cell = [comparison, a, b](std::size_t item, int column) -> ListCell {
@@ -216,9 +216,9 @@ ListContent tensorChangeList(const std::shared_ptr<const TensorComparison>& comp
             return column == 1 ? changeCell(change.status) : ListCell::ofText(change.note(*a, *b));
         if (!change.distance)
             return {};
-        return ListCell::ofNumber(column == 2   ? change.distance->relative
-                                  : column == 3 ? change.distance->largest
-                                                : change.distance->cosine);
+        if (const double cosine = change.distance->cosine; column == 4)
+            return std::isnan(cosine) ? ListCell::ofNumber(cosine) : ListCell{QString::number(cosine, 'f', 6), cosine};
+        return ListCell::ofNumber(column == 2 ? change.distance->relative : change.distance->largest);
     };
     return list;
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 from PIL import Image
+from tensorboard.plugins.hparams import api as hparams
 
 FLOATS = [f"dense_{i}" for i in range(20)]
 IDS = [f"id_{i}" for i in range(12)]
@@ -135,6 +136,25 @@ def events(path):
             writer.write(event.SerializeToString())
 
 
+@maker
+def long_log(path):
+    """A million numbers in two runs, with a histogram and a picture every thousand steps."""
+    chance = np.random.default_rng(7)
+    for run in range(2):
+        writer = tf.summary.create_file_writer(str(path / f"run_{run}"))
+        with writer.as_default():
+            hparams.hparams({"learning_rate": 10.0 ** -run})
+            for step in range(0, 500_000, 1000):
+                tf.summary.histogram("weights", chance.normal(size=1000) * (1 + step / 1e5), step)
+                tf.summary.image("samples", chance.random((1, 64, 64, 3)), step)
+        writer.close()
+        with tf.io.TFRecordWriter(str(path / f"run_{run}" / "events.out.tfevents.1.benchmark")) as writer:
+            for step, noise in enumerate(chance.normal(size=500_000)):
+                event = tf.compat.v1.Event(wall_time=step + 1, step=step)
+                event.summary.value.add(tag="loss", simple_value=10 / (1 + step / 1e4) + noise / 5)
+                writer.write(event.SerializeToString())
+
+
 def write_transformer(prefix, noise):
     """About 1.1 GB: float32 embeddings and attention, bfloat16 feed-forward layers."""
     chance, change = np.random.default_rng(5), np.random.default_rng(6)
@@ -166,6 +186,12 @@ def model_a(path):
 @maker
 def model_b(path):
     write_transformer(path, 0.001)
+
+
+@maker
+def convolution(path):
+    tf.raw_ops.SaveV2(prefix=str(path), tensor_names=["patches/kernel"], shape_and_slices=[""],
+                      tensors=[tf.random.stateless_normal([16, 16, 3, 1024], [1, 2])])
 
 
 @maker

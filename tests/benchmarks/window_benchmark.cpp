@@ -4,6 +4,7 @@
 #include "tests/support/driver.h"
 #include "views/common/table_view.h"
 
+#include "tests/support/training_files.h"
 #include <QTest>
 
 using namespace tensorscope;
@@ -141,6 +142,66 @@ void timeRecords(const Path& path)
     fmt::print("| {}: cancel, until every thread has stopped | {} ms | |\n", name, clock.elapsed());
 }
 
+/// Until the window has had nothing to do for a few turns, since painting may start more work.
+void timeUntilRest(test::Driver& user, const std::string& title, const std::function<void()>& act)
+{
+    int quiet = 0;
+    timed(title, act, [&] {
+        quiet = isIdle(user) ? quiet + 1 : 0;
+        return quiet > 3;
+    });
+}
+
+void timeEdit(test::Driver& user, const std::string& title, const std::function<void(View&)>& change)
+{
+    timeUntilRest(user, title, [&] { user.window().currentPage()->session().edit(change); });
+}
+
+void timeTab(test::Driver& user, const std::string& name, const std::string& tab)
+{
+    timeEdit(user, name + ": " + tab, [&tab](View& view) { view.place.tab = tab; });
+}
+
+void timeWholeModel(const Path& folder)
+{
+    test::Driver user(folder / "model_a", {.name = "layer_0/up/kernel"});
+    timeTab(user, "model_a", "layers");
+    timeTab(user, "model_a", "health");
+    timeEdit(user, "model_a: neighbours",
+             [](View& view) { view.place = {.tab = "neighbours", .selected = "embedding"}; });
+    user.get<QLineEdit>("Row or token").setText("7");
+    timeUntilRest(user, "model_a: those of a row", [&] { QTest::keyClick(&user.get("Row or token"), Qt::Key_Return); });
+    timeUntilRest(user, "model_a: compare",
+                  [&] { user.window().currentPage()->compareWith({.paths = {fullPath(folder / "model_b")}}); });
+    timeEdit(user, "model_a: a tolerance", [](View& view) { view.comparison.tolerance = 0.01; });
+    user.open(folder / "saves", {.view = "details"});
+    timeTab(user, "saves", "map");
+    user.open(folder / "convolution");
+    timeTab(user, "convolution", "filters");
+}
+
+void timeLog(const Path& path)
+{
+    const test::Scratch scratch; // It is written to.
+    std::filesystem::copy(path, scratch.path(), std::filesystem::copy_options::recursive);
+    test::Driver user;
+    timed(
+        "long_log: open, to its curves", [&] { user.window().open({{scratch.path()}}); },
+        [&] { return user.find("loss") != nullptr; });
+    user.settle();
+    QWidget& chart = user.get("loss");
+    timeUntilRest(user, "long_log: smooth", [&] { user.get<QSlider>("Smoothing").setValue(70); });
+    timeUntilRest(user, "long_log: zoom", [&] { QTest::keyClick(&chart, Qt::Key_Plus); });
+    timeUntilRest(user, "long_log: move the cursor", [&] { QTest::keyClick(&chart, Qt::Key_Left); });
+    test::appendToLog(scratch / "run_0", test::numberEvent(500'000, "loss", 1));
+    for (QAction* action : user.window().findChildren<QAction*>()) {
+        if (action->text().remove('&') == "Follow Changes")
+            timeUntilRest(user, "long_log: follow a new event", [action] { action->trigger(); });
+    }
+    for (const char* tab : {"histograms", "media", "hparams"})
+        timeTab(user, "long_log", tab);
+}
+
 void timeTensors(const Path& path)
 {
     const std::string name = path.filename();
@@ -148,13 +209,7 @@ void timeTensors(const Path& path)
     const auto atRest = [&] { return isIdle(user); };
     timed(name + ": list", [&] { user.window().open({{path}}); }, [&] { return showsRows(user, "Tensors"); });
     timed(name + ": statistics and checks", [] {}, atRest);
-    timed(
-        name + ": heatmap",
-        [&] {
-            user.window().currentPage()->session().edit([](View& view) { view.place.tab = "heatmap"; });
-            QCoreApplication::processEvents();
-        },
-        atRest);
+    timeTab(user, name, "heatmap");
     timeClosing(name, user);
 }
 
@@ -174,5 +229,7 @@ int main(int argc, char** argv)
         timeRecords(folder / name);
     for (const char* name : {"model_a", "many_tensors"})
         timeTensors(folder / name);
+    timeWholeModel(folder);
+    timeLog(folder / "long_log");
     Job::waitForAll();
 }

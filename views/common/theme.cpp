@@ -121,7 +121,8 @@ QColor toneColour(const QPalette& palette, Tone tone)
 QColor seriesColour(const QPalette& palette, std::size_t series)
 {
     const std::array<QRgb, 7> colours = {
-        isDark(palette) ? 0x5aa7f2U : 0x3579d6U, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x8a8a8a};
+        isDark(palette) ? 0x5aa7f2U : 0x3579d6U, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00,
+        isDark(palette) ? 0xb79cffU : 0x6a3fc0U, 0x8a8a8a};
     if (series < colours.size())
         return colours.at(series);
     // Steps of the golden angle keep hues apart, and those that still come close differ in lightness.

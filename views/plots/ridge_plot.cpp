@@ -26,28 +26,33 @@ void RidgePlot::setRidges(std::vector<Ridge> ridges, const QString& stepName, st
         const auto& [step, histogram, nonFinite] = m_ridges[i];
         const double floor = -static_cast<double>(i);
         const auto tallest = static_cast<double>(std::max<std::uint64_t>(1, std::ranges::max(histogram.counts)));
+        const std::uint64_t outside = histogram.below + histogram.above;
+        const std::uint64_t inside =
+            std::accumulate(histogram.counts.begin(), histogram.counts.end(), std::uint64_t{0});
+        // One that has left the range should not fill it with the little that remains.
+        const double height = ridgeHeight * static_cast<double>(inside + 1) / static_cast<double>(inside + outside + 1);
         QCPGraph* base = addGraph();
         QCPGraph* top = addGraph();
         for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
             const auto middle = static_cast<double>((histogram.edge(bin) + histogram.edge(bin + 1)) / 2);
             base->addData(middle, floor);
-            top->addData(middle, floor + ridgeHeight * static_cast<double>(histogram.counts[bin]) / tallest);
+            top->addData(middle, floor + height * static_cast<double>(histogram.counts[bin]) / tallest);
         }
         top->setChannelFillGraph(base);
         if (i % labelEvery == 0)
             ticker->addTick(floor, qs(rounded(step)));
-        const std::uint64_t outside = histogram.below + histogram.above;
-        const std::uint64_t inside =
-            std::accumulate(histogram.counts.begin(), histogram.counts.end(), std::uint64_t{0});
+
         const bool hasRoomForNote = i % (m_ridges.size() / 25 + 1) == 0;
-        if (hasRoomForNote && nonFinite + outside > 0 &&
-            (nonFinite > 0 || m_ridges.size() <= 12 || outside * 100 > inside)) {
+        if (hasRoomForNote && (nonFinite > 0 || outside > (m_ridges.size() <= 12 ? 0 : inside / 100))) {
             auto* note = new QCPItemText(this);
             note->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
             note->position->setCoords(1, floor);
             note->setPositionAlignment(Qt::AlignRight | Qt::AlignBottom);
-            note->setText(nonFinite > 0 ? tr("%1 not finite").arg(qs(grouped(nonFinite)))
-                                        : tr("%1 outside").arg(qs(grouped(outside))));
+            if (nonFinite == Ridge::uncounted)
+                note->setText(tr("not finite"));
+            else
+                note->setText(nonFinite > 0 ? tr("%1 not finite").arg(qs(grouped(nonFinite)))
+                                            : tr("%1 outside").arg(qs(grouped(outside))));
             note->setProperty("isAlarming", nonFinite > 0);
         }
         setAxisRange(xAxis, static_cast<double>(histogram.range.low), static_cast<double>(histogram.range.high));

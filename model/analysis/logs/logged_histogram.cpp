@@ -43,16 +43,6 @@ Interval rangeOfBuckets(std::span<const LoggedBucket> buckets)
     return {low, buckets.back().right > low ? buckets.back().right : low + std::max(1.0, std::abs(low))};
 }
 
-/// The values of a histogram whose edges are not finite, as they are once a single value is not.
-std::uint64_t countWithoutEdges(const Array& rows)
-{
-    double count = 0;
-    const std::span items = rows.values.as<double>();
-    for (std::size_t i = 2; i < items.size(); i += 3)
-        count += items[i];
-    return count >= 1 && count < 0x1p60 ? static_cast<std::uint64_t>(count) : 1;
-}
-
 } // namespace
 
 std::vector<LoggedBucket> loggedBuckets(const Array& rows)
@@ -95,7 +85,7 @@ std::vector<std::vector<Ridge>> loggedRidges(std::span<const SeriesPtr> series, 
                 continue;
             const std::vector<LoggedBucket>& buckets = allBuckets.emplace_back(loggedBuckets(*rows));
             ridges.back().push_back(
-                {static_cast<double>(each->moments[i].step), {}, buckets.empty() ? countWithoutEdges(*rows) : 0});
+                {static_cast<double>(each->moments[i].step), {}, buckets.empty() ? Ridge::uncounted : 0});
             if (!buckets.empty() && buckets.back().right > buckets.front().left)
                 ranges.push_back(rangeOfBuckets(buckets));
         }

@@ -6,6 +6,9 @@ namespace tensorscope {
 
 /// One of several histograms over the same bins: at a step, or at a depth.
 struct Ridge {
+    /// For `nonFinite`, where a log only shows that there were such values.
+    static constexpr std::uint64_t uncounted = ~std::uint64_t{0};
+
     double step = 0;
     Histogram histogram;
     std::uint64_t nonFinite = 0;

@@ -17,6 +17,15 @@ Array scalarOf(DType dtype, const T& value)
     return {valuesOf(dtype, std::span(&value, 1)), {}, nullptr};
 }
 
+template <typename T>
+void addScalar(Column* column, Row row, const T& value)
+{
+    if (!column)
+        return;
+    column->items().append(bytesOf(value));
+    column->endCell(row, Layout());
+}
+
 /// TF1 stores upper edges, the last of which is the largest double.
 Array histogramRows(const tensorflow::HistogramProto& histogram)
 {
@@ -45,7 +54,6 @@ bool startsWithPictureSize(const Array& tensor)
 std::optional<Array> contentOf(const Value& value)
 {
     switch (value.value_case()) {
-    case Value::kSimpleValue: return scalarOf(DType::Float32, value.simple_value()).detached();
     case Value::kImage: return Array::ofStrings({value.image().encoded_image_string()}, {1});
     case Value::kAudio: return Array::ofStrings({value.audio().encoded_audio_string()}, {1});
     case Value::kHisto: return histogramRows(value.histo());
@@ -64,7 +72,9 @@ std::optional<Array> contentOf(const Value& value)
 } // namespace
 
 EventDecoder::EventDecoder(const ColumnChoice& choice, std::shared_ptr<const std::vector<std::string>> runs)
-    : PayloadDecoder(choice), m_runs(std::move(runs))
+    : PayloadDecoder(choice), m_runs(std::move(runs)), m_run(column("run", DType::String)),
+      m_step(column("step", DType::Int64)), m_wallTime(column(wallTimeColumn, DType::Float64)),
+      m_tags(column("tag", DType::String))
 {
 }
 
@@ -72,18 +82,22 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
 {
     if (!parseMessage(frames.front(), m_event))
         return false;
-    add(row, "run", scalarOf(DType::String, std::string_view((*m_runs)[origin.file])));
-    add(row, "step", scalarOf(DType::Int64, m_event.step()));
-    add(row, wallTimeColumn, scalarOf(DType::Float64, m_event.wall_time()));
+    if (row == 0 && m_columnOfTag.size() > maxColumns) // No cell points into it any more.
+        m_columnOfTag.clear();
+    addScalar(m_run, row, std::string_view((*m_runs)[origin.file]));
+    addScalar(m_step, row, m_event.step());
+    addScalar(m_wallTime, row, m_event.wall_time());
 
-    std::vector<std::string> tags;
     for (const Value& value : m_event.summary().value()) {
-        const std::string name =
-            std::string(tagPrefix) + tags.emplace_back(value.tag().empty() ? value.node_name() : value.tag());
+        const std::string& name = columnOfTag(value.tag().empty() ? value.node_name() : value.tag());
+        if (m_tags)
+            m_tags->items().append(bytesOf(std::string_view(name).substr(tagPrefix.size())));
         if (value.metadata().plugin_data().plugin_name() == "hparams")
             addHyperparameters(row, value.metadata().plugin_data().content());
         try {
-            if (const std::optional<Array> content = wants(name) ? contentOf(value) : std::nullopt)
+            if (value.value_case() == Value::kSimpleValue)
+                add(row, name, scalarOf(DType::Float32, value.simple_value()));
+            else if (const std::optional<Array> content = wants(name) ? contentOf(value) : std::nullopt)
                 add(row, name, *content);
         } catch (const PastLimit&) {
             throw;
@@ -91,8 +105,8 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
             return false;
         }
     }
-    if (!tags.empty() && wants("tag"))
-        add(row, "tag", Array::ofStrings(tags, {std::ssize(tags)}));
+    if (m_tags && m_event.summary().value_size() > 0)
+        m_tags->endCell(row);
     addText(row, "file_version", m_event.file_version());
     addText(row, "graph_def", m_event.graph_def());
     addText(row, "meta_graph_def", m_event.meta_graph_def());
@@ -101,6 +115,14 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
     if (m_event.has_session_log())
         addText(row, "session_log", m_event.session_log().ShortDebugString());
     return true;
+}
+
+const std::string& EventDecoder::columnOfTag(const std::string& tag)
+{
+    const auto [entry, isNew] = m_columnOfTag.try_emplace(tag);
+    if (isNew)
+        entry->second = std::string(tagPrefix) + tag;
+    return entry->second;
 }
 
 void EventDecoder::addHyperparameters(Row row, const std::string& content)

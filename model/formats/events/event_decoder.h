@@ -2,6 +2,7 @@
 
 #include "model/formats/framing/payload_decoder.h"
 #include "proto/event.pb.h"
+#include <absl/container/node_hash_map.h>
 
 namespace tensorscope {
 
@@ -14,10 +15,17 @@ public:
 
 private:
     bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
+    const std::string& columnOfTag(const std::string& tag);
     void addHyperparameters(Row row, const std::string& content);
     void addText(Row row, std::string_view name, const std::string& text);
 
     std::shared_ptr<const std::vector<std::string>> m_runs;
+    // Each is null if it was not asked for.
+    Column* m_run;
+    Column* m_step;
+    Column* m_wallTime;
+    Column* m_tags;
+    absl::node_hash_map<std::string, std::string> m_columnOfTag; ///< Cells of `m_tags` point into these.
     tensorflow::Event m_event;
 };
 
