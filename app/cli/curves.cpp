@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "model/analysis/logs/long_form.h"
 #include "model/analysis/reports/model_report.h"
+#include "model/data/log_columns.h"
 #include "model/export/export.h"
 #include "model/formats/recognise.h"
 #include "model/io/process.h"
@@ -24,7 +25,11 @@ Source logOf(const View& view, const Progress& progress)
 
 ExitStatus runCurves(Invocation& invocation)
 {
-    const View& view = invocation.view();
+    View view = invocation.view();
+    for (std::string& name : view.columns) { // As the output calls its tags.
+        if (!name.starts_with(tagPrefix) && name != "run" && name != "step" && name != wallTimeColumn)
+            name.insert(0, tagPrefix);
+    }
     Progress& progress = invocation.progress;
     const DataSet data = invocation.open(logOf(view, progress), view);
     const auto* stored = std::get_if<IndexedRecordsPtr>(&data);

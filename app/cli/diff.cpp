@@ -118,6 +118,8 @@ ExitStatus runDiff(Invocation& invocation)
     if (invocation.arguments.tolerance)
         options.tolerance = invocation.arguments.tolerance;
     if (isAboutComparison(a.where)) { // It can only be applied afterwards.
+        if (own.where)
+            throw Error("--where-b cannot go with a filter on the figures of the comparison, which is for both sides.");
         options.where = bothFilters(options.where, a.where);
         a.where.clear();
         b.where.clear();

@@ -3,6 +3,7 @@
 #include "model/analysis/matrices/spectrum.h"
 #include "model/analysis/reports/model_report.h"
 #include "model/data/text.h"
+#include "model/query/tensor_selection.h"
 
 namespace tensorscope::cli {
 namespace {
@@ -24,7 +25,7 @@ ExitStatus runHealth(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments;
     Progress& progress = invocation.progress;
-    const TensorSetPtr tensors = invocation.openTensors(invocation.view());
+    const TensorSetPtr tensors = selectTensors(invocation.openTensors(), invocation.view(), progress);
     const TensorSetInfo& info = tensors->info();
     std::vector<Problem> problems = problemsOfSet(*tensors, progress);
     Json listed = Json::array();
@@ -43,12 +44,17 @@ ExitStatus runHealth(Invocation& invocation)
         progress.begin(2 * tensor.bytes);
         const MatrixProfile profile = profileMatrix(*tensors, id, form, progress);
         if (!profile.isFinite()) {
-            invocation.terminal.tell(fmt::format("warning: {} has NaN or infinity, and is left out.", tensor.label()));
+            problems.push_back({.file = info.path,
+                                .tensor = tensor.name,
+                                .message = "it is left out, for NaN, infinity or values whose squares overflow"});
             continue;
         }
         const Int8Errors errors = int8Errors(*tensors, id, profile, progress);
-        const std::vector<double> spectrum =
-            arguments.spectrum ? singularValues(*tensors, id, form, progress) : std::vector<double>();
+        std::vector<double> spectrum;
+        if (arguments.spectrum && (isAskedFor || form.shorterSide() <= maxSpectrumSide))
+            spectrum = singularValues(*tensors, id, form, progress);
+        else if (arguments.spectrum)
+            invocation.terminal.tell(fmt::format("warning: {} is past the limit for singular values.", tensor.label()));
         if (arguments.json)
             listed.push_back(matrixJson(tensor, profile, errors, spectrum));
         table.add({tensor.label(), shapeText({form.size.rows, form.size.columns}), spanText(profile.lines.rows.norms),

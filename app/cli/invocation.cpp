@@ -107,12 +107,12 @@ Selected Invocation::openSelected(ValueForm form)
     return selectTensors(std::get<TensorSetPtr>(data), view(), progress);
 }
 
-TensorSetPtr Invocation::openTensors(const View& of)
+TensorSetPtr Invocation::openTensors()
 {
-    const DataSet data = open(of);
+    const DataSet data = open(view());
     if (!std::holds_alternative<TensorSetPtr>(data))
-        throw Error(about(of.paths.front()), "holds records, and {} is for checkpoints.", arguments.commandName);
-    return selectTensors(std::get<TensorSetPtr>(data), of, progress);
+        throw Error(about(view().paths.front()), "holds records, and {} is for checkpoints.", arguments.commandName);
+    return std::get<TensorSetPtr>(data);
 }
 
 Run Invocation::openRun()

@@ -70,8 +70,8 @@ public:
     /// Tells the warnings of the files that name ids.
     RecordReading read(const IndexedRecordsPtr& stored);
     Selected openSelected(ValueForm form = ValueForm::Decoded);
-    /// Throws Error if the source holds records.
-    TensorSetPtr openTensors(const View& of);
+    /// As they are stored. Throws Error if the source holds records.
+    TensorSetPtr openTensors();
     /// Each of its saves is selected from.
     Run openRun();
 

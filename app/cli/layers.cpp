@@ -7,6 +7,7 @@
 #include "model/analysis/reports/model_report.h"
 #include "model/analysis/summary/ridge.h"
 #include "model/data/text.h"
+#include "model/query/model_selection.h"
 #include "model/query/tensor_selection.h"
 
 namespace tensorscope::cli {
@@ -53,28 +54,17 @@ TextTable foldedTable(const TensorSetInfo& tensors, const std::vector<Family>& f
     return table;
 }
 
-/// The save before the one that the view opens.
-TensorSetPtr previousSave(Invocation& invocation, const TensorSet& now)
-{
-    const Run run = invocation.openRun();
-    const auto own = std::ranges::find_if(
-        run.saves, [&now](const Save& save) { return save.tensors && save.tensors->info().path == now.info().path; });
-    TensorSetPtr before = run.tensorsBefore(own == run.saves.end() ? 0 : own - run.saves.begin());
-    if (!before)
-        throw Error("--figure change needs the folder of a run, with an earlier checkpoint. To compare two, use diff.");
-    return before;
-}
-
 ExitStatus listFamilies(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments;
     Progress& progress = invocation.progress;
-    const TensorSetPtr tensors = invocation.openTensors(invocation.view());
+    const TensorSetPtr stored = invocation.openTensors();
+    const TensorSetPtr tensors = selectTensors(stored, invocation.view(), progress);
     std::vector<Problem> problems = evidentProblems(*tensors);
     std::optional<ModelFigures> figures;
     if (arguments.figure) {
         const TensorSetPtr before =
-            arguments.figure == LayerFigure::Change ? previousSave(invocation, *tensors) : nullptr;
+            arguments.figure == LayerFigure::Change ? saveBefore(invocation.view(), progress) : nullptr;
         const std::vector<TensorStatistics> statistics =
             summariseTensors(*tensors, {.hasDistribution = false}, progress);
         for (const TensorStatistics& own : statistics) {
@@ -86,7 +76,7 @@ ExitStatus listFamilies(Invocation& invocation)
             addMovements(*before, *tensors, *figures, progress);
     }
     const TensorSetInfo& info = tensors->info();
-    const std::vector<Family> families = findFamilies(info, progress);
+    const std::vector<Family> families = familiesOfSelection(stored, info, invocation.view(), progress);
     const std::map<TensorId, std::string> ties = findTies(*tensors, families, progress);
     const ModelFigures* known = figures ? &*figures : nullptr;
     const LayerFigure figure = arguments.figure.value_or(LayerFigure::Deviation);

@@ -3,6 +3,7 @@
 #include "model/analysis/matrices/neighbours.h"
 #include "model/data/text.h"
 #include "model/query/row_names.h"
+#include "model/query/tensor_selection.h"
 
 namespace tensorscope::cli {
 namespace {
@@ -37,7 +38,7 @@ ExitStatus runNear(Invocation& invocation)
     View view = invocation.view();
     const std::uint64_t count = view.limit.value_or(10);
     view.limit.reset();
-    const TensorSetPtr tensors = invocation.openTensors(view);
+    const TensorSetPtr tensors = selectTensors(invocation.openTensors(), view, invocation.progress);
     const TensorId id = chosenMatrix(tensors->info());
     const TensorInfo& tensor = tensors->tensor(id);
     for (const NameFile& file : arguments.view.values().vocabularies) {

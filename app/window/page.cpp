@@ -146,6 +146,10 @@ void Page::showTabOfView()
     Q_EMIT tabShown();
     if (found != m_kinds.end() || id.empty())
         return;
+    const auto titled =
+        std::ranges::find(m_kinds, qs(id), [](const PaneKind* kind) { return QString(kind->title).toLower(); });
+    if (titled != m_kinds.end())
+        return m_session->edit([own = (*titled)->id](View& edited) { edited.place.tab = own; });
     std::vector<std::string_view> ids;
     std::ranges::transform(m_kinds, std::back_inserter(ids), &PaneKind::id);
     const std::string description =

@@ -21,6 +21,7 @@ public:
 
     /// Whether it shows the tags of a whole log, which can go on without the records being read again.
     bool canCatchUp() const;
+    bool isReadingLog() const { return records().log().isWorking(); }
     void catchUp(const IndexedRecordsPtr& newer) { records().log().catchUp(newer); }
 
 private:

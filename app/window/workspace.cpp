@@ -292,6 +292,12 @@ void Workspace::reloadCurrent(bool goesToEnd)
 void Workspace::followChanges()
 {
     auto* page = qobject_cast<RecordPage*>(currentPage());
+    if (page && page->isReadingLog()) { // Starting over at every change, it might never finish.
+        return QTimer::singleShot(300, page, [this, page] {
+            if (page == currentPage())
+                followChanges();
+        });
+    }
     if (!page || !page->canCatchUp())
         return reloadCurrent(true);
     struct Reopened {
@@ -307,10 +313,10 @@ void Workspace::followChanges()
         return Reopened{source, all.listings, std::get<IndexedRecordsPtr>(source.open({}, job.progress))};
     };
     const Job* job = startAside(work, [this, entry = m_current, page = QPointer(page)](const Reopened& reopened) {
-        if (!page) // It has been closed, and its entry with it.
+        if (!page || page != currentPage()) // Coming back to it tells of the change again.
             return;
         if (!page->canCatchUp())
-            return reloadCurrent(true);
+            return followChanges();
         m_activity.addInputs(reopened.records->info().inputs());
         entry->source.files = reopened.source.files;
         page->catchUp(reopened.records);

@@ -14,7 +14,7 @@ std::vector<CurvePoint> thinned(std::span<const CurvePoint> points, double width
         auto& [least, greatest, odd] = picks;
         std::size_t end = first + 1;
         const bool isAlone = first == 0;
-        for (; !isAlone && end + 1 < points.size() && points[end].step - points[first].step < width; ++end) {
+        for (; !isAlone && end + 1 < points.size() && points[end].step - points[first].step <= width; ++end) {
             const double value = points[end].value;
             if (!std::isfinite(value)) {
                 odd = end;

@@ -186,7 +186,7 @@ ListContent trialList(const std::shared_ptr<const Trials>& trials)
     for (std::size_t i = 0; i < trials->settingNames.size(); ++i) {
         const auto isNumber = [i](const Trials::Trial& trial) { return trial.settings[i].is_number(); };
         list.headings.push_back(
-            {shown(trials->settingNames[i], 100), 10, std::ranges::any_of(trials->trials, isNumber)});
+            {shown(trials->settingNames[i], 100), 12, std::ranges::any_of(trials->trials, isNumber)});
     }
     for (const std::string& name : trials->metricNames)
         list.headings.push_back({QObject::tr("last %1").arg(shown(name, 100))});

@@ -1,6 +1,6 @@
 #include "model/query/row_names.h"
 
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
 #include "model/formats/id_names/id_names.h"
 
 namespace tensorscope {

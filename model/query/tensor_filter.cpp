@@ -213,9 +213,16 @@ std::vector<TensorChange> filterChanges(const std::vector<TensorChange>& changes
     const Batch batch = batchOf(paired.allTensors(), filter, [&](std::size_t item, const std::string& key) {
         return isFigureOfChange(key) ? figureOfChange(key, changes[item]) : ofTensors(item, key);
     });
+    // A tensor that has blown up has no figures. It stays, or "cosine < 0.99" would pass over the worst of all.
+    const bool usesFigures = std::ranges::any_of(
+        filter.columns(), [](const std::string& name) { return name != "status" && isFigureOfChange(name); });
+    const std::vector<Row> rows = filter.select(batch, progress);
     std::vector<TensorChange> hits;
-    for (const Row row : filter.select(batch, progress))
-        hits.push_back(changes[row]);
+    for (Row row = 0; row < changes.size(); ++row) {
+        const std::optional<Distance>& distance = changes[row].distance;
+        if (std::ranges::binary_search(rows, row) || (usesFigures && distance && std::isnan(distance->cosine)))
+            hits.push_back(changes[row]);
+    }
     return hits;
 }
 

@@ -76,7 +76,7 @@ void ListView::afterArranging()
         setColumnWidth(column, std::max(fontMetrics().horizontalAdvance('0') * headings[column].width,
                                         fontMetrics().horizontalAdvance(headings[column].title) + 16) +
                                    8);
-    m_isSized |= !headings.empty();
+    m_isSized = !headings.empty(); // Columns that go take their widths along.
     if (m_currentItem && !currentIndex().isValid())
         showItem(*m_currentItem);
 }

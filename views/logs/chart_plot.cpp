@@ -41,7 +41,9 @@ void ChartPlot::setChart(std::shared_ptr<const Log> log, Chart chart, const Char
     QString axisName = stepAxisName(stepUnitOf(chart));
     if (options.across != Across::Steps)
         axisName = options.across == Across::Elapsed ? tr("time since the run began") : tr("time");
-    if (chart.outliers > 0)
+    if (chart.endOffScale)
+        axisName += tr("   ⚠ ends off the scale, at %1").arg(qs(rounded(*chart.endOffScale)));
+    else if (chart.outliers > 0)
         axisName += tr("   (%1 off the scale)").arg(qs(counted(chart.outliers, "outlier")));
     if (chart.curves.empty())
         axisName = tr("No ticked run has it.");

@@ -39,7 +39,10 @@ public:
     std::string command() const override
     {
         const bool isSearched = !session().view().place.search.empty();
-        return commandFor("curves", viewOf(isSearched ? foundTags() : std::vector<std::string>())).text();
+        View view = viewOf(isSearched ? foundTags() : std::vector<std::string>());
+        if (foundTags().empty())
+            view.limit = 0;
+        return commandFor("curves", view).text();
     }
 
 private:

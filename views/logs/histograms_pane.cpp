@@ -13,7 +13,7 @@ public:
     {
         for (RidgePlot*& plot : m_plots) {
             plot = new RidgePlot(session.activity());
-            connect(&m_job, &Job::failed, plot, &Plot::setMessage);
+            plot->tellOf(m_job);
         }
         std::array<QWidget*, mostRuns> widgets{};
         std::ranges::copy(m_plots, widgets.begin());

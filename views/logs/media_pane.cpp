@@ -25,6 +25,11 @@ public:
         }
         arrange(widgets, row({Stretched{m_slider}, m_step, m_item}));
         connect(m_slider, &QSlider::valueChanged, this, &MediaPane::loadStep);
+        connect(&m_job, &Job::failed, this, [this](const QString& message) {
+            m_items.clear();
+            for (ValueViewer* viewer : m_viewers)
+                viewer->clear(message);
+        });
         connect(m_item, &QSpinBox::valueChanged, this, &MediaPane::showItems);
     }
 

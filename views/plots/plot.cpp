@@ -65,6 +65,12 @@ void Plot::setMessage(const QString& text)
     update();
 }
 
+void Plot::tellOf(const Job& job)
+{
+    connect(&job, &Job::failed, this, &Plot::setMessage);
+    connect(&job, &Job::stoppedByUser, this, [this] { setMessage(tr("Stopped.")); });
+}
+
 std::string Plot::rendered(std::string_view suffix)
 {
     // On screen the pane says what is drawn. A picture has to say so itself.

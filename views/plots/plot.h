@@ -15,6 +15,8 @@ public:
 
     /// Shown in place of the axes while it is not empty.
     void setMessage(const QString& text);
+    /// Shows how that work has failed, or that it was stopped.
+    void tellOf(const Job& job);
     const QString& message() const { return m_message; }
 
     /// The picture in the format that `suffix` names: ".png", ".svg" or ".pdf".

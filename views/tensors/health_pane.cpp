@@ -84,6 +84,7 @@ public:
         }
         connect(m_spectrum, &Plot::readOut, readOut, &QLabel::setText);
         connect(&m_job, &Job::failed, this, &HealthPane::showMessage);
+        connect(&m_job, &Job::stoppedByUser, this, [this] { showMessage(tr("Stopped.")); });
         connect(&m_spectrumJob, &Job::failed, m_spectrum, &Plot::setMessage);
         connect(&m_spectrumJob, &Job::stoppedByUser, this, &HealthPane::offerSpectrum);
         connect(&session, &TensorSession::currentChanged, this, &LazyPane::outdate);
@@ -140,7 +141,7 @@ private:
         m_lines.columns->setCurves(std::move(health.curves.columns), tr("column"));
         if (!health.errors)
             return m_spectrum->setMessage(
-                tr("With NaN or infinity in it, it has no singular values and cannot be quantised."));
+                tr("It has NaN, infinity or values whose squares overflow, so there are no more figures."));
         const auto percent = [](double share) { return QString::number(100 * share, 'f', 2) + '%'; };
         m_int8->setText(
             tr("int8 would change it by %1 with one scale, %2 with one for each row, and %3 with one for each column.")

@@ -1,5 +1,6 @@
 #include "model/analysis/layers/family_ridges.h"
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
+#include "model/query/model_selection.h"
 #include "model/query/view_commands.h"
 #include "views/common/series_list.h"
 #include "views/pane.h"
@@ -35,8 +36,10 @@ public:
         connect(m_list, &SeriesList::pointed, m_lines, &LinePlot::highlight);
         connect(m_list, &SeriesList::chosen, this,
                 [this](std::size_t family) { select(m_families[family].members.front().id); });
-        connect(&m_ridgesJob, &Job::failed, m_ridges, &Plot::setMessage);
-        connect(&m_changeJob, &Job::failed, m_lines, &Plot::setMessage);
+        m_ridges->tellOf(m_ridgesJob);
+        connect(&m_ridgesJob, &Job::stoppedByUser, this, [this] { m_drawnIds.clear(); });
+        connect(&m_changeJob, &Job::failed, this, &LayersPane::explainNoChange);
+        connect(&m_changeJob, &Job::stoppedByUser, this, [this] { explainNoChange(tr("Stopped.")); });
         connect(&session.folding(), &Result::changed, this, &Pane::tabChanged);
         connect(&session.folding(), &Result::changed, this, &LazyPane::outdate);
         connect(&session.figures(), &Result::changed, this, &LazyPane::outdate);
@@ -50,11 +53,6 @@ public:
     std::string command() const override
     {
         const std::string_view figure = layerFigureNames.at(static_cast<std::size_t>(figureOfView(m_session)));
-        if (figureOfView(m_session) == LayerFigure::Change)
-            return commandFor("layers", View::of(m_session.run()->source()))
-                .add("--figure", "change")
-                .addFlag("--all-steps")
-                .text();
         return commandFor("layers", m_session.view()).add("--figure", std::string(figure)).text();
     }
 
@@ -101,13 +99,11 @@ private:
     {
         if (m_withChange || m_changeJob.isRunning() || !m_session.figures().report())
             return;
-        const auto work = [source = m_session.run()->source(), save = m_session.ownSave(), now = m_session.tensors(),
+        m_reasonForNoChange.clear();
+        const auto work = [view = m_session.view(), now = m_session.tensors(),
                            statistics = m_session.figures().statistics()](Job::Context& job) {
-            if (save == 0)
-                throw Error("This is the first save of its run.");
             ModelFigures figures = weightFiguresOf(*statistics);
-            addMovements(*std::get<TensorSetPtr>(source.children[save - 1].open({}, job.progress)), *now, figures,
-                         job.progress);
+            addMovements(*saveBefore(view, job.progress), *now, figures, job.progress);
             return figures;
         };
         m_changeJob.start(work, [this](ModelFigures figures) {
@@ -116,13 +112,19 @@ private:
         });
     }
 
+    void explainNoChange(const QString& reason)
+    {
+        m_reasonForNoChange = reason;
+        drawLines();
+    }
+
     void drawLines()
     {
         const LayerFigure figure = figureOfView(m_session);
         if (m_families.empty())
             return m_lines->setMessage(tr("No weights among these differ only in a layer number."));
         if (figure == LayerFigure::Change && !m_withChange)
-            return m_lines->setMessage(tr("Reading…"));
+            return m_lines->setMessage(m_reasonForNoChange.isEmpty() ? tr("Reading…") : m_reasonForNoChange);
         const ModelFigures figures = figure == LayerFigure::Change ? m_withChange.value_or(ModelFigures())
                                                                    : weightFiguresOf(*m_session.figures().statistics());
         const std::vector<std::string> unticked = m_list->unticked();
@@ -165,12 +167,19 @@ private:
             [this, index](std::vector<Ridge> ridges) { m_ridges->setRidges(std::move(ridges), tr("layer"), index); });
     }
 
+    /// Of several experts, the one that stands out most.
     void choosePoint(std::size_t family, double layer)
     {
-        const auto& members = m_families[family].members;
-        const auto found = std::ranges::find(members, static_cast<std::uint64_t>(layer), &Family::Member::layer);
-        if (found != members.end())
-            select(found->id);
+        const auto members = std::ranges::equal_range(m_families[family].members, static_cast<std::uint64_t>(layer), {},
+                                                      &Family::Member::layer);
+        const ModelFigures figures = m_withChange.value_or(weightFiguresOf(*m_session.figures().statistics()));
+        const auto sizeOf = [&](Family::Member member) {
+            const std::optional<WeightFigures>& own = figures[member.id];
+            const double value = own ? own->value(figureOfView(m_session)).value_or(0) : 0;
+            return std::isnan(value) ? qInf() : value;
+        };
+        if (!members.empty())
+            select(std::ranges::max(members, {}, sizeOf).id);
     }
 
     TensorSession& m_session;
@@ -178,6 +187,7 @@ private:
     std::vector<Family> m_families; ///< Of weights.
     std::vector<std::string> m_names;
     std::optional<ModelFigures> m_withChange;
+    QString m_reasonForNoChange;
     std::vector<TensorId> m_drawnIds;
     SeriesList* m_list = new SeriesList(tr("Families"));
     Label* m_title = (new Label)->bold();

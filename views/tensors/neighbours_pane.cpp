@@ -70,11 +70,15 @@ private:
     std::optional<std::uint64_t> askedRow() const
     {
         const QString text = m_query->text().trimmed();
+        bool isNumber = false;
+        const std::uint64_t number = text.mid(text.startsWith('#') ? 1 : 0).remove(',').toULongLong(&isNumber);
+        if (text.isEmpty())
+            return std::nullopt;
+        if (isNumber && text.startsWith('#'))
+            return number;
         if (const std::optional<std::int64_t> row = m_session.rowNames().rowOf(text.toStdString()))
             return *row;
-        bool isNumber = false;
-        const std::uint64_t row = text.mid(text.startsWith('#') ? 1 : 0).remove(',').toULongLong(&isNumber);
-        return isNumber ? std::optional(row) : std::nullopt;
+        return isNumber ? std::optional(number) : std::nullopt;
     }
 
     void load() override

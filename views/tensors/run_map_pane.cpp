@@ -22,6 +22,8 @@ public:
         m_plot->setMessage(tr("Reading…"));
         stack(this, {m_verdict, row({figureChoice(session), m_family, Stretched{readOut}}), Stretched{m_plot}});
 
+        m_plot->tellOf(m_job);
+        m_plot->tellOf(m_changeJob);
         connect(m_plot, &Plot::readOut, readOut, &QLabel::setText);
         connect(m_plot, &LayerMapPlot::cellChosen, this, &RunMapPane::goTo);
         connect(m_family, &QComboBox::activated, this, &LazyPane::outdate);

@@ -103,13 +103,13 @@ void StepsPane::refreshSaves()
         return refreshButtons();
     m_saves->list().setContent(saveList(run, m_run.health()));
     if (m_run.isComplete() || health.firstWorse)
-        m_verdict->show(qs(health.verdict(*run)), health.firstWorse ? Tone::Bad : Tone::Plain);
+        m_verdict->show(qs(health.verdict(*run)), health.firstWorse || health.blowup ? Tone::Bad : Tone::Plain);
     else
         m_verdict->show(
             tr("Looking for NaN and infinity: %1 of %2 saves read").arg(health.saves.size()).arg(run->saves.size()),
             Tone::Muted);
     if (m_run.isComplete() && !m_saves->selectionModel()->hasSelection()) {
-        m_save = health.firstWorse.value_or(run->saves.size() - 1);
+        m_save = health.firstWorse.value_or(health.blowup ? health.blowup->save : run->saves.size() - 1);
         m_saves->showItem(m_save);
     }
 

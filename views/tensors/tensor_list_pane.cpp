@@ -86,7 +86,8 @@ private:
                                                                        : tr("No tensor matches the filter."));
         m_list->list().setContent(std::move(content));
         m_folds->setVisible(canFold());
-        showTotals();
+        if (hasOtherRows)
+            showTotals();
         showOrder();
         if (areItemsNew)
             showCurrent();
@@ -95,12 +96,11 @@ private:
     void showTotals()
     {
         QString text = qs(m_folding->totals);
+        const FoldingResult::Ties& ties = *m_session.folding().ties();
         int told = 0;
-        for (const auto& [id, note] : *m_session.folding().ties()) {
-            if (told < 3 && std::ranges::count(m_folding->ids, id) > 0) {
-                text += ".  " + shown(m_session.tensors()->tensor(id).label() + ": " + note);
-                ++told;
-            }
+        for (const TensorId id : m_folding->ids) {
+            if (ties.contains(id) && ++told <= 3)
+                text += ".  " + shown(m_session.tensors()->tensor(id).label() + ": " + ties.at(id));
         }
         m_totals->setText(text);
     }

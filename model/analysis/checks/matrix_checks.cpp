@@ -7,7 +7,7 @@
 namespace tensorscope {
 namespace {
 
-constexpr double deadShare = 1e-6;  ///< Of the usual norm.
+constexpr double deadShare = 5e-4;  ///< Of the usual norm.
 constexpr double outlierTimes = 10; ///< The usual norm.
 /// The same for a convolution, whose channels differ more once a batch norm has been folded into it.
 constexpr double outlierTimesOfKernels = 50;
@@ -49,12 +49,48 @@ bool isFilterBank(const TensorSetInfo& tensors, TensorId id)
     return shape.size() == 3 && shape[1] == 1 && std::min(shape[0], shape[2]) >= manyTaps / 2;
 }
 
+/// The rows of a matrix, or its columns. Where those run over several axes, it is the channels along one of them.
+struct Channels {
+    std::size_t axis = 0;
+    std::vector<double> norms; ///< None if the side has no channels.
+    double usual = 0;
+};
+
+Channels channelsOf(const TensorSetInfo& tensors, TensorId id, const MatrixProfile& profile, Side side)
+{
+    const Shape& shape = tensors.tensors[id].shape;
+    const auto split = shape.begin() + static_cast<std::ptrdiff_t>(profile.form.split);
+    const auto first = side == Side::Rows ? shape.begin() : split;
+    const auto end = side == Side::Rows ? split : shape.end();
+    auto axis = std::max_element(first, end);
+    if (const std::optional<KernelAxes> kernel = kernelAxesOf(tensors, id)) { // Its positions are no channels.
+        const auto isOwn = [&](std::size_t each) {
+            return shape[each] > 1 && &shape[each] >= first && &shape[each] < end;
+        };
+        if (!isOwn(kernel->inputs) && !isOwn(kernel->outputs))
+            return {};
+        axis = &shape[isOwn(kernel->outputs) ? kernel->outputs : kernel->inputs];
+    }
+    if (tensors.tensors[id].items() / *axis < shortestLine)
+        return {};
+    Channels channels{static_cast<std::size_t>(axis - shape.begin()), std::vector<double>(*axis)};
+    const std::size_t stride = itemCount(Shape(axis + 1, end));
+    const std::vector<double>& norms = profile.lines[side].norms;
+    for (std::size_t line = 0; line < norms.size(); ++line)
+        channels.norms[line / stride % channels.norms.size()] += norms[line] * norms[line];
+    for (double& squares : channels.norms)
+        squares = std::sqrt(squares);
+    channels.usual = usualNorm(channels.norms);
+    return channels;
+}
+
 class MatrixChecker {
 public:
     MatrixChecker(const TensorSet& tensors, TensorId id, Progress& progress)
         : m_tensors(tensors), m_id(id), m_progress(progress),
           m_profile(profileMatrix(tensors, id, requireMatrixForm(tensors.info(), id), progress)),
-          m_usual{usualNorm(m_profile.lines.rows.norms), usualNorm(m_profile.lines.columns.norms)}
+          m_channels{channelsOf(tensors.info(), id, m_profile, Side::Rows),
+                     channelsOf(tensors.info(), id, m_profile, Side::Columns)}
     {
     }
 
@@ -72,23 +108,13 @@ private:
     const TensorInfo& tensor() const { return m_tensors.tensor(m_id); }
     const MatrixForm& form() const { return m_profile.form; }
 
-    bool hasChannelsAlong(Side side) const
-    {
-        const std::optional<KernelAxes> kernel = kernelAxesOf(m_tensors.info(), m_id);
-        const std::optional<std::size_t> axis = form().axis[side];
-        return axis && (!kernel || axis == kernel->inputs || axis == kernel->outputs);
-    }
-
     /// Those whose norm, in times the usual one, fits.
     std::vector<std::int64_t> linesWhere(Side side, const std::function<bool(double)>& fits) const
     {
+        const auto& [axis, norms, usual] = m_channels[side];
         std::vector<std::int64_t> lines;
-        const std::int64_t length = form().size[side == Side::Rows ? Side::Columns : Side::Rows];
-        if (!hasChannelsAlong(side) || length < shortestLine)
-            return lines;
-        for (std::int64_t line = 0; line < form().size[side]; ++line) {
-            const double norm = m_profile.lines[side].norms[line];
-            if ((norm == 0 || form().size[side] >= fewestLines) && fits(norm / m_usual[side]))
+        for (std::int64_t line = 0; line < std::ssize(norms); ++line) {
+            if ((norms[line] == 0 || std::ssize(norms) >= fewestLines) && fits(norms[line] / usual))
                 lines.push_back(line);
         }
         return lines;
@@ -97,11 +123,10 @@ private:
     /// "20 of 500 rows are"
     std::string subjectOf(Side side, std::size_t count) const
     {
-        const std::string noun = tensor().shape.size() > 2
-                                     ? fmt::format("channels on axis {}", form().axis[side].value_or(0))
-                                 : side == Side::Rows ? "rows"
-                                                      : "columns";
-        return fmt::format("{} of {} {} {}", grouped(count), grouped(form().size[side]), noun,
+        const std::string noun = tensor().shape.size() > 2 ? fmt::format("channels on axis {}", m_channels[side].axis)
+                                 : side == Side::Rows      ? "rows"
+                                                           : "columns";
+        return fmt::format("{} of {} {} {}", grouped(count), grouped(m_channels[side].norms.size()), noun,
                            count == 1 ? "is" : "are");
     }
 
@@ -111,7 +136,7 @@ private:
         m_findings.push_back({.id = std::move(id),
                               .count = count,
                               .message = std::move(message),
-                              .lines = TensorLines{form().axis[side].value_or(0), std::move(lines)}});
+                              .lines = TensorLines{m_channels[side].axis, std::move(lines)}});
     }
 
     void checkDeadLines()
@@ -123,7 +148,7 @@ private:
             const bool isPadding = side == Side::Rows && dead.rows.size() == 1 && isEmbedding(tensor());
             if (isPadding)
                 dead.rows.clear();
-            const auto isZero = [&](std::int64_t line) { return m_profile.lines[side].norms[line] == 0; };
+            const auto isZero = [&](std::int64_t line) { return m_channels[side].norms[line] == 0; };
             if (!dead[side].empty())
                 sentences.push_back(fmt::format("{} {}: {}.", subjectOf(side, dead[side].size()),
                                                 std::ranges::all_of(dead[side], isZero) ? "zero" : "zero or next to it",
@@ -144,7 +169,7 @@ private:
         for (const Side side : bothSides) {
             large[side] = linesWhere(side, [least](double share) { return share >= least; });
             if (!large[side].empty())
-                times[side] = std::ranges::max(m_profile.lines[side].norms) / m_usual[side];
+                times[side] = std::ranges::max(m_channels[side].norms) / m_channels[side].usual;
         }
         const Side side = times.rows > times.columns ? Side::Rows : Side::Columns;
         const std::vector<std::int64_t>& lines = large[side];
@@ -162,8 +187,9 @@ private:
         KeptLines kept;
         BySide<std::int64_t> keptCount;
         for (const Side side : bothSides) {
+            const double usual = usualNorm(m_profile.lines[side].norms);
             for (const double norm : m_profile.lines[side].norms)
-                kept[side].push_back(norm > deadShare * m_usual[side] && norm < setAsideTimes * m_usual[side]);
+                kept[side].push_back(norm > deadShare * usual && norm < setAsideTimes * usual);
             keptCount[side] = std::ranges::count(kept[side], true);
         }
         // Positions are smooth by nature, and so are the taps of a wide filter.
@@ -201,7 +227,7 @@ private:
     TensorId m_id;
     Progress& m_progress;
     MatrixProfile m_profile;
-    BySide<double> m_usual;
+    BySide<Channels> m_channels;
     std::vector<Finding> m_findings;
 };
 

@@ -105,7 +105,7 @@ private:
     {
         return apply(*m_records, ColumnChoice::all(), [this](const Batch& batch, Objections& objections) {
             m_profiles.add(batch, [](const Column& column, ColumnProfile& profile) { profile.add(column); });
-            objectToNonFinite(batch, objections);
+            objectToNonFinite(info(), batch, objections);
             m_pictures.check(batch, objections);
             objectToUnknownIds(info().hints, batch, objections);
             m_duplicates.add(batch);

@@ -7,30 +7,9 @@
 
 #include "model/analysis/checks/matrix_checks.h"
 #include <cmath>
-#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
-
-/// An attention mask holds nothing but 0 and -infinity, or some hugely negative number in its place.
-bool isAdditiveMask(const TensorInfo& tensor, const NumberFigures& numbers)
-{
-    const bool isMaskShaped = tensor.shape.size() >= 2 || isNamedAsMask(tensor);
-    if (!isMaskShaped || numbers.zeros == 0 || numbers.max != 0 || numbers.nan > 0 ||
-        numbers.infinite != numbers.negativeInfinite)
-        return false;
-    const double lowShare = static_cast<double>(numbers.finite - numbers.zeros) / static_cast<double>(numbers.finite);
-    const double meanOfTwoValues = static_cast<double>(numbers.min) * lowShare;
-    const bool hasTwoValues = std::abs(numbers.mean - meanOfTwoValues) <= 1e-12 * std::abs(meanOfTwoValues);
-    return hasTwoValues && (numbers.min < 0) != (numbers.infinite > 0);
-}
-
-/// The best loss so far, and a quantiser's range, are infinite until something has been seen.
-bool startsAsInfinity(const TensorInfo& tensor)
-{
-    static const RE2 name(R"((?i)(^|[/._])(best|kth_value|(min|max)_val)([/._]|$))", RE2::Latin1);
-    return tensor.items() == 1 && RE2::PartialMatch(tensor.label(), name);
-}
 
 Finding aboutTensor(const TensorInfo& tensor, Finding finding)
 {

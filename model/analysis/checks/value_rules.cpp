@@ -4,6 +4,7 @@
 #include "model/data/numbers.h"
 #include "model/data/text.h"
 
+#include "model/analysis/logs/log_entries.h"
 #include <cmath>
 
 namespace tensorscope {
@@ -15,6 +16,15 @@ bool anyItem(Values values, Test test)
     bool found = false;
     forEachBlock<T>(values, [&](auto block) { found = found || std::ranges::any_of(block, test); });
     return found;
+}
+
+std::string placeInLog(const RecordSetInfo& info, const Batch& batch, Row row)
+{
+    if (!isLog(info))
+        return {};
+    const EventHeads heads(info, batch);
+    return heads.has(row) ? fmt::format(" (first at step {} of the run {})", heads.moment(row).step, heads.run(row))
+                          : "";
 }
 
 /// Losses skip the positions that hold it.
@@ -39,7 +49,7 @@ std::string unknownIdFilter(const std::string& column, const ColumnHint& hint, b
 
 } // namespace
 
-void objectToNonFinite(const Batch& batch, Objections& objections)
+void objectToNonFinite(const RecordSetInfo& info, const Batch& batch, Objections& objections)
 {
     const auto isNotFinite = [](double item) { return !std::isfinite(item); };
     for (const auto& column : batch.columns) {
@@ -50,7 +60,7 @@ void objectToNonFinite(const Batch& batch, Objections& objections)
             const auto object = [&](CheckId id, std::string_view what) {
                 objections.add(column->rowOf(cell), id, Finding::Severity::Error, column->name(),
                                [&](Finding& finding) {
-                                   finding.message = what;
+                                   finding.message = std::string(what) + placeInLog(info, batch, column->rowOf(cell));
                                    finding.where = fmt::format("is{}({})", id.name, filterName(column->name()));
                                });
             };

@@ -7,7 +7,7 @@
 /// Rules that can judge a record by itself.
 namespace tensorscope {
 
-void objectToNonFinite(const Batch& batch, Objections& objections);
+void objectToNonFinite(const RecordSetInfo& info, const Batch& batch, Objections& objections);
 void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections& objections);
 /// What tf.io.parse_example would reject.
 void objectToSchemaViolations(const ParserSchema& schema, const Batch& batch, Objections& objections);

@@ -1,6 +1,6 @@
 #include "model/analysis/layers/change_overview.h"
 
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
 #include "model/data/text.h"
 
 namespace tensorscope {
@@ -47,12 +47,31 @@ std::string_view isOrAre(std::size_t count)
     return count == 1 ? "is" : "are";
 }
 
-/// A quantised tensor is read as floats, but it has been converted and not trained.
+/// Whether rounding to the coarser of two plain float types is too little to explain how they differ.
+bool isBeyondRounding(const TensorInfo& a, const TensorInfo& b, const Distance& distance)
+{
+    const auto unitOf = [](const TensorInfo& tensor) {
+        const bool isWide = tensor.dtype == DType::Float32 || tensor.dtype == DType::Float64;
+        if (!tensor.storedType.empty() ||
+            (!isWide && tensor.dtype != DType::Float16 && tensor.dtype != DType::BFloat16))
+            return HUGE_VAL;
+        return isWide ? 0x1p-23 : tensor.dtype == DType::Float16 ? 0x1p-10 : 0x1p-8;
+    };
+    constexpr double leastFloat16 = 0x1p-24;
+    return std::isfinite(distance.relative) && distance.relative > std::max(unitOf(a), unitOf(b)) &&
+           distance.largest > leastFloat16;
+}
+
+/// Tells conversion from training. A quantised tensor is read as floats, and a fine-tuned one may be saved as bfloat16.
 Change statusByStoredType(const TensorChange& change, const TensorSet& a, const TensorSet& b)
 {
-    const bool isConverted =
-        change.inA && change.inB && a.tensor(*change.inA).storedType != b.tensor(*change.inB).storedType;
-    return change.status == Change::Changed && isConverted ? Change::OtherDType : change.status;
+    if (!change.inA || !change.inB || !change.distance)
+        return change.status;
+    const TensorInfo& ofA = a.tensor(*change.inA);
+    const TensorInfo& ofB = b.tensor(*change.inB);
+    if (change.status == Change::OtherDType && isBeyondRounding(ofA, ofB, *change.distance))
+        return Change::Changed;
+    return change.status == Change::Changed && ofA.storedType != ofB.storedType ? Change::OtherDType : change.status;
 }
 
 /// Counts the changes of the weights, or of all else.
@@ -100,6 +119,19 @@ std::string twinsText(const TensorComparison& comparison)
     return text;
 }
 
+std::string nonFiniteText(const TensorComparison& comparison)
+{
+    const auto isOdd = [](const TensorChange& change) {
+        return change.distance && !std::isfinite(change.distance->largest);
+    };
+    const auto count = std::ranges::count_if(comparison.tensors, isOdd);
+    if (count == 0)
+        return {};
+    const std::string& first = std::ranges::find_if(comparison.tensors, isOdd)->label;
+    return count == 1 ? fmt::format(" {} differs by NaN or infinity.", first)
+                      : fmt::format(" {} and {} more differ by NaN or infinity.", first, grouped(count - 1));
+}
+
 /// A converted copy differs everywhere, and what matters is where it differs most.
 std::string worstText(const std::vector<ScopeChange>& scopes)
 {
@@ -135,7 +167,7 @@ std::string verdictOf(const TensorComparison& comparison, const TensorSet& a, co
         text += "; every layer moved";
     else if (moved > 0)
         text += fmt::format("; {} moved", scopesText(namesOfMoved(scopes, hasMoved)));
-    text += "." + weights.oddities() + twinsText(comparison);
+    text += "." + weights.oddities() + nonFiniteText(comparison) + twinsText(comparison);
     if (haveAllMoved || weights.byStatus[Change::OtherDType] > 0 || weights.byStatus[Change::Close] > 0)
         text += worstText(scopes);
     if (const std::size_t different = others.all - others.byStatus[Change::Same] - others.byStatus[Change::Close];

@@ -1,6 +1,6 @@
 #include "model/analysis/layers/families.h"
 
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
 #include "model/io/path.h"
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -267,18 +267,25 @@ std::vector<Layer> findLayers(const TensorSetInfo& tensors, std::span<const Fami
         weights[scope].push_back(id);
     }
 
-    static const RE2 ofInput("(?i)emb|stem|wte|wpe|input", RE2::Latin1);
-    std::array<std::vector<Layer>, 3> parts;
-    for (auto& [scope, ids] : weights) {
-        Layer layer{std::string(scope), std::move(ids)};
-        const std::size_t part = numbered.contains(scope) ? 1 : RE2::PartialMatch(layer.scope, ofInput) ? 0 : 2;
-        parts.at(part).push_back(std::move(layer));
-    }
     std::vector<Layer> layers;
-    for (std::vector<Layer>& part : parts) {
-        std::ranges::sort(part, naturalLess, &Layer::scope);
-        std::ranges::move(part, std::back_inserter(layers));
+    layers.reserve(weights.size());
+    for (auto& [scope, ids] : weights)
+        layers.push_back({std::string(scope), std::move(ids)});
+    std::ranges::sort(layers, naturalLess, &Layer::scope);
+    const auto keyOf = [&tensors](const Layer& layer) -> std::string_view {
+        return tensors.tensors[layer.weights.front()].name;
+    };
+    const auto hasKnownPlace = [&](const Layer& layer) {
+        return keyOf(layer).find("layer_with_weights-") != std::string_view::npos;
+    };
+    if (std::ranges::all_of(layers, hasKnownPlace)) { // The keys of a Keras checkpoint count its layers in order.
+        std::ranges::stable_sort(layers, naturalLess, keyOf);
+        return layers;
     }
+    const auto isNumbered = [&numbered](const Layer& layer) { return numbered.contains(layer.scope); };
+    const auto afterInputs = std::ranges::stable_partition(
+        layers, [&](const Layer& layer) { return !isNumbered(layer) && isNamedAsInput(layer.scope); });
+    std::ranges::stable_partition(afterInputs, isNumbered);
     return layers;
 }
 

@@ -9,9 +9,11 @@ std::vector<Ridge> familyRidges(const TensorSet& tensors, const Family& family, 
 {
     std::vector<Family::Member> layers;
     std::ranges::unique_copy(family.members, std::back_inserter(layers), {}, &Family::Member::layer);
-    const std::vector<std::size_t> positions = spreadPositions(layers.size(), mostRidges);
-    std::vector<TensorId> ids;
-    std::ranges::transform(positions, std::back_inserter(ids), [&layers](std::size_t i) { return layers[i].id; });
+    Family drawn;
+    for (const std::size_t i : spreadPositions(layers.size(), mostRidges))
+        std::ranges::copy(std::ranges::equal_range(family.members, layers[i].layer, {}, &Family::Member::layer),
+                          std::back_inserter(drawn.members));
+    const std::vector<TensorId> ids = drawn.ids();
     std::vector<std::optional<NumberFigures>> figures(ids.size());
     const auto summarise = [&](const SummaryOptions& options) {
         forEachTensor(tensors, ids, progress, [&](std::size_t i) {
@@ -28,9 +30,19 @@ std::vector<Ridge> familyRidges(const TensorSet& tensors, const Family& family, 
     summarise({.range = commonRange(ranges)});
     std::vector<Ridge> ridges;
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (const std::optional<NumberFigures>& own = figures[i])
-            ridges.push_back(
-                {static_cast<double>(layers[positions[i]].layer), own->histogram, own->nan + own->infinite});
+        const std::optional<NumberFigures>& own = figures[i];
+        if (!own)
+            continue;
+        const auto layer = static_cast<double>(drawn.members[i].layer);
+        if (ridges.empty() || ridges.back().step != layer)
+            ridges.push_back({layer, {.range = own->histogram.range}});
+        Ridge& ridge = ridges.back();
+        ridge.nonFinite += own->nan + own->infinite;
+        ridge.histogram.below += own->histogram.below;
+        ridge.histogram.above += own->histogram.above;
+        ridge.histogram.counts.resize(own->histogram.counts.size());
+        std::ranges::transform(ridge.histogram.counts, own->histogram.counts, ridge.histogram.counts.begin(),
+                               std::plus());
     }
     return ridges;
 }

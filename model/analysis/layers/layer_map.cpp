@@ -1,6 +1,6 @@
 #include "model/analysis/layers/layer_map.h"
 
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
 #include "model/data/text.h"
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -23,8 +23,8 @@ constexpr double stirring = 0.14;
 
 double surpriseOf(LayerFigure figure, double before, double after)
 {
-    if (figure == LayerFigure::Change)
-        return after;
+    if (figure == LayerFigure::Change) // Early in a run, every layer moves far.
+        return after > 2 * before ? after : 0;
     if (figure == LayerFigure::Zeros)
         return (after - before) / 0.1;
     return before > 0 && after > 0 ? std::abs(std::log2(after / before)) : 0;
@@ -77,11 +77,20 @@ public:
         }
     }
 
+    void dropLayerIfBlank()
+    {
+        if (std::ranges::any_of(std::span(m_map.cells).last(m_map.saves),
+                                [](const LayerMap::Cell& cell) { return cell.tensor.has_value(); }))
+            return;
+        m_map.layers.pop_back();
+        m_map.cells.resize(m_map.cells.size() - m_map.saves);
+    }
+
     LayerMap finish()
     {
         m_map.verdict = fmt::format("No layer's {} jumps from one save to the next.", layerFigureTitle(m_map.figure));
         if (m_map.figure == LayerFigure::Change)
-            m_map.verdict = "No layer moves by more than its own size from one save to the next.";
+            m_map.verdict = "No layer suddenly moves by more than its own size.";
         for (std::size_t save = 0; save < m_figures.size() && !m_map.first; ++save) {
             std::vector<std::size_t> broken;
             for (std::size_t layer = 0; layer < m_map.layers.size(); ++layer) {
@@ -141,11 +150,14 @@ private:
                 fmt::format("{} went first: at {}, it has NaN or infinity.", m_map.layers[broken.front()], place);
             return;
         }
-        m_map.verdict.clear();
-        if (save > 0 && m_jumps[save - 1].surprise > 0)
-            blameJump(save - 1, "changed most just before");
-        m_map.verdict = fmt::format("{} layers get NaN or infinity together, at {}.{}{}", grouped(broken.size()), place,
-                                    m_map.verdict.empty() ? "" : " ", m_map.verdict);
+        const std::string together =
+            fmt::format("{} layers get NaN or infinity together, at {}.", grouped(broken.size()), place);
+        if (save == 0 || m_jumps[save - 1].surprise == 0) {
+            m_map.verdict = together;
+            return;
+        }
+        blameJump(save - 1, "changed most just before");
+        m_map.verdict = together + " " + m_map.verdict;
     }
 
     const Run& m_run;
@@ -165,11 +177,13 @@ LayerMap mapLayers(const Run& run, std::span<const std::shared_ptr<const ModelFi
     const TensorSet* newest = run.newestTensors();
     if (!newest)
         return mapper.finish();
-    const std::vector<Family> families = withExpertsPooled(findFamilies(newest->info(), progress));
+    const std::vector<Family> families = findFamilies(newest->info(), progress);
     absl::flat_hash_set<TensorId> chosen;
-    if (const auto found = std::ranges::find(families, family, &Family::pattern); found != families.end())
-        std::ranges::transform(found->members, std::inserter(chosen, chosen.end()), &Family::Member::id);
-    else if (!family.empty())
+    for (const std::vector<Family>& candidates : {families, withExpertsPooled(families)}) {
+        if (const auto found = std::ranges::find(candidates, family, &Family::pattern); found != candidates.end())
+            std::ranges::transform(found->members, std::inserter(chosen, chosen.end()), &Family::Member::id);
+    }
+    if (!family.empty() && chosen.empty())
         throw Error("No family has the pattern \"{}\".", family);
 
     for (Layer& layer : findLayers(newest->info(), families)) {
@@ -181,12 +195,16 @@ LayerMap mapLayers(const Run& run, std::span<const std::shared_ptr<const ModelFi
         if (layer.weights.empty())
             continue;
         const auto isMatrix = [newest](TensorId id) { return isWeightMatrix(newest->tensor(id)); };
-        const bool hasMatrix = std::ranges::any_of(layer.weights, isMatrix);
+        // A gain starts as a constant, so its deviation grows without bound too.
+        const bool plotsVectors = std::ranges::none_of(layer.weights, isMatrix) && figure != LayerFigure::Deviation;
         mapper.addLayer(layer.scope);
         for (const TensorId id : layer.weights) {
-            const bool isFallback = !hasMatrix && !startsAsZero(newest->tensor(id));
-            mapper.addTensor(newest->tensor(id).label(), !chosen.empty() || isMatrix(id) || isFallback);
+            const TensorInfo& tensor = newest->tensor(id);
+            mapper.addTensor(tensor.label(),
+                             !chosen.empty() || ((isMatrix(id) || plotsVectors) && !startsAsZero(tensor)));
         }
+        if (figure == LayerFigure::Deviation)
+            mapper.dropLayerIfBlank();
     }
     return mapper.finish();
 }

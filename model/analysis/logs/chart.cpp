@@ -30,8 +30,10 @@ std::span<const CurvePoint> inWindow(const Points& points, const std::optional<I
         return points;
     auto first = std::ranges::lower_bound(points, static_cast<double>(window->low), {}, &CurvePoint::step);
     auto end = std::ranges::upper_bound(points, static_cast<double>(window->high), {}, &CurvePoint::step);
-    first -= first == points.begin() ? 0 : 1;
-    end += end == points.end() ? 0 : 1;
+    if (first != points.begin())
+        --first;
+    if (end != points.end())
+        ++end;
     return {first, end};
 }
 
@@ -73,6 +75,23 @@ void fitScale(std::vector<double> values, const ChartOptions& options, Chart& ch
     chart.values = {least, greatest};
 }
 
+std::optional<double> endOffScale(const std::vector<Curve>& curves, const Chart& chart)
+{
+    constexpr std::size_t lasting = 3;
+    const auto isAbove = [&chart](const CurvePoint& point) {
+        return std::isfinite(point.value) && point.value > chart.values->high;
+    };
+    std::optional<double> highest;
+    for (const Curve& curve : curves) {
+        if (chart.outliers == 0 || curve.segments.empty() || curve.segments.back().size() < lasting)
+            continue;
+        const Points& points = curve.segments.back();
+        if (points.back().step <= chart.steps->high && std::ranges::all_of(std::span(points).last(lasting), isAbove))
+            highest = std::max(highest.value_or(-HUGE_VAL), points.back().value);
+    }
+    return highest;
+}
+
 Curve wholeCurve(const Log& log, const Series& series, Across across)
 {
     Curve curve{series.run, log.placeOfRun(series.run)};
@@ -80,13 +99,22 @@ Curve wholeCurve(const Log& log, const Series& series, Across across)
     for (std::size_t i = 0; i < series.moments.size(); ++i) {
         const double position = positionOf(series.moments[i], log.runs[curve.series], across);
         const bool isStart = start != series.starts.end() && *start == i;
-        start += isStart ? 1 : 0;
+        if (isStart)
+            ++start;
         if (!std::isfinite(position))
             continue;
         if (isStart || curve.segments.empty() ||
             position < curve.segments.back().back().step) // A clock may be set back.
             curve.segments.emplace_back();
         curve.segments.back().push_back({position, series.moments[i].value});
+    }
+    constexpr std::size_t mostRestarts = 32; // Beyond that, steps count within an epoch, or not at all.
+    if (curve.segments.size() > mostRestarts) {
+        Points all;
+        for (const Points& segment : curve.segments)
+            all.insert(all.end(), segment.begin(), segment.end());
+        std::ranges::stable_sort(all, {}, &CurvePoint::step);
+        curve.segments = {std::move(all)};
     }
     return curve;
 }
@@ -135,6 +163,7 @@ Chart chartOf(const Log& log, const std::string& tag, const ChartOptions& option
     }
     std::ranges::stable_partition(chart.curves, &Curve::isFaint);
     fitScale(std::move(values), options, chart);
+    chart.endOffScale = endOffScale(curves, chart);
     return chart;
 }
 

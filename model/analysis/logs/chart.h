@@ -24,7 +24,8 @@ struct Chart {
     std::vector<Curve> curves;
     std::optional<Interval> steps;
     std::optional<Interval> values;
-    std::uint64_t outliers = 0; ///< Finite values that lie outside `values`.
+    std::uint64_t outliers = 0;        ///< Finite values that lie outside `values`.
+    std::optional<double> endOffScale; ///< Where a run ends, if it has left the scale for good.
 };
 
 Chart chartOf(const Log& log, const std::string& tag, const ChartOptions& options, const Progress& progress);

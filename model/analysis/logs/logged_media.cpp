@@ -22,7 +22,7 @@ MediaItem mediaAt(const Series& series, std::int64_t step, Progress& progress)
         const std::size_t width = cell->layout.shape.size() == 2 ? cell->layout.shape[1] : 1;
         std::string text;
         for (std::size_t i = 0; i < items.size(); ++i)
-            text += (i == 0 ? "" : i % width == 0 ? "\n" : "\t") + items[i];
+            text += (i == 0 ? "" : i % width == 0 ? "\n" : " | ") + items[i];
         items = {text};
     } else { // Each sound may have a label after it.
         std::erase_if(items, [](const std::string& item) { return mediaContent(item).kind == Content::Kind::Binary; });

@@ -4,7 +4,6 @@
 #include "model/data/numbers.h"
 #include "model/data/tensor_pass.h"
 #include "model/data/text.h"
-#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
@@ -63,11 +62,6 @@ MatrixForm likeliestForm(const TensorSetInfo& tensors, TensorId id)
     return squarest;
 }
 
-bool hasTwoLongAxes(const TensorInfo& tensor)
-{
-    return tensor.items() > 0 && std::ranges::count_if(tensor.shape, [](std::int64_t size) { return size > 1; }) >= 2;
-}
-
 bool hasRealNumbers(const TensorInfo& tensor)
 {
     return (isFloat(tensor.dtype) || isInteger(tensor.dtype)) && tensor.unsupported.empty();
@@ -85,36 +79,6 @@ void visitAs(RowBlock block, const std::function<void(const RowBlock&)>& visit)
 }
 
 } // namespace
-
-bool isLearned(const TensorInfo& tensor)
-{
-    return tensor.role == Role::Weight && !(tensor.shape.empty() && isInteger(tensor.dtype));
-}
-
-bool isWeightMatrix(const TensorInfo& tensor)
-{
-    static const RE2 name(R"((?i)(^|[/._])(bias|biases|beta|gamma|scale|offset|mask|mean|variance)(:0)?$)",
-                          RE2::Latin1);
-    return hasTwoLongAxes(tensor) && !RE2::PartialMatch(tensor.label(), name);
-}
-
-bool isEmbedding(const TensorInfo& tensor)
-{
-    static const RE2 name(R"((?i)emb|(^|[/._])(wte|wpe|shared|lm_head)([/._]|$))", RE2::Latin1);
-    return tensor.shape.size() == 2 && tensor.role == Role::Weight && RE2::PartialMatch(tensor.label(), name);
-}
-
-bool isNamedAsMask(const TensorInfo& tensor)
-{
-    static const RE2 name("(?i)mask", RE2::Latin1);
-    return RE2::PartialMatch(tensor.label(), name);
-}
-
-bool startsAsZero(const TensorInfo& tensor)
-{
-    static const RE2 name(R"((?i)(^|[/._])(bias|biases|beta|offset|mean)(:0)?$|/[12]$)", RE2::Latin1);
-    return RE2::PartialMatch(tensor.label(), name);
-}
 
 std::optional<KernelAxes> kernelAxesOf(const TensorSetInfo& tensors, TensorId id)
 {

@@ -1,19 +1,9 @@
 #pragma once
 
+#include "model/analysis/tensors/purpose.h"
 #include "model/data/tensor_set.h"
 
 namespace tensorscope {
-
-/// Guesses at what a tensor is for, from its name and its shape.
-
-/// Not a counter, though a model keeps some among its own variables.
-bool isLearned(const TensorInfo& tensor);
-/// Not a bias, a scale or a mask, though those may have several axes too.
-bool isWeightMatrix(const TensorInfo& tensor);
-bool isEmbedding(const TensorInfo& tensor);
-bool isNamedAsMask(const TensorInfo& tensor);
-/// As biases and running means do.
-bool startsAsZero(const TensorInfo& tensor);
 
 struct KernelAxes {
     std::size_t height;

@@ -138,8 +138,9 @@ std::vector<double> singularValues(const TensorSet& tensors, TensorId id, const 
         throw Error("{}", problem->text());
     Matrix gram = gramMatrix(tensors, id, form, progress);
     std::vector<double> values = eigenvaluesOf(gram, progress);
+    const double noise = 1e-14 * values.front(); // Of the squares.
     for (double& value : values)
-        value = std::sqrt(value);
+        value = value > noise ? std::sqrt(value) : 0;
     return values;
 }
 
@@ -163,24 +164,21 @@ std::vector<double> leadingShares(const TensorSet& tensors, TensorId id, const M
     Matrix basis(form.size.columns, width);
     for (double& item : basis.reshaped())
         item = static_cast<double>(random()) / std::minstd_rand::max() - 0.5;
-    const Matrix image = sumOverBlocks(tensors, id, form, kept, progress, [&basis](const Matrix& rows) -> Matrix {
+    std::atomic<double> whole = 0;
+    const Matrix image = sumOverBlocks(tensors, id, form, kept, progress, [&](const Matrix& rows) -> Matrix {
+        whole += rows.squaredNorm();
         return rows * (rows.transpose() * basis);
     });
     basis = image.householderQr().householderQ() * Matrix::Identity(image.rows(), width);
 
-    // The last row only carries the sum of squares of the whole.
-    const Matrix sums = sumOverBlocks(tensors, id, form, kept, progress, [&basis, width](const Matrix& rows) {
+    Matrix gram = sumOverBlocks(tensors, id, form, kept, progress, [&basis](const Matrix& rows) -> Matrix {
         const Matrix projected = rows.transpose() * basis;
-        Matrix part = Matrix::Zero(width + 1, width);
-        part.topRows(width) = projected.transpose() * projected;
-        part(width, 0) = rows.squaredNorm();
-        return part;
+        return projected.transpose() * projected;
     });
-    Matrix gram = sums.topRows(width);
     std::vector<double> shares = eigenvaluesOf(gram, progress);
     shares.resize(count);
     for (double& share : shares)
-        share = sums(width, 0) == 0 ? 0 : share / sums(width, 0);
+        share = whole == 0 ? 0 : share / whole;
     return shares;
 }
 

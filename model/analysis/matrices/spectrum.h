@@ -7,8 +7,8 @@ namespace tensorscope {
 /// The square of that side is held in memory, as doubles.
 inline constexpr std::int64_t maxSpectrumSide = 8192;
 
-/// All of them, the greatest first. They are exact to about 1e-8 of that one. The matrix must be finite. Throws Error
-/// if its shorter side is past the limit.
+/// All of them, the greatest first. Those under 1e-7 of that one are lost in rounding, and given as 0. The matrix must
+/// be finite. Throws Error if its shorter side is past the limit.
 std::vector<double> singularValues(const TensorSet& tensors, TensorId id, const MatrixForm& form, Progress& progress);
 
 /// For each line of a matrix, whether it counts.

@@ -3,6 +3,7 @@
 #include "model/analysis/checks/tensor_checks.h"
 #include "model/data/text.h"
 
+#include "model/analysis/layers/layer_map.h"
 #include "model/analysis/summary/ridge.h"
 #include <absl/container/flat_hash_set.h>
 #include <re2/re2.h>
@@ -41,6 +42,14 @@ bool isNamedByStep(const Source& save)
 {
     static const RE2 pattern(R"(^\d+$|step[-_=]?\d|^checkpoint[-_]\d+$)", RE2::Latin1);
     return save.number && RE2::PartialMatch(save.name, pattern);
+}
+
+std::optional<RunHealth::Blowup> findBlowup(const Run& run, const RunFigures& figures, const Progress& progress)
+{
+    const LayerMap map = mapLayers(run, figures, LayerFigure::Deviation, {}, progress);
+    if (!map.first || std::ranges::none_of(map.cells, [](const LayerMap::Cell& cell) { return cell.growth >= 100; }))
+        return std::nullopt;
+    return RunHealth::Blowup{map.first->save, map.verdict};
 }
 
 } // namespace
@@ -95,8 +104,9 @@ std::string RunHealth::verdict(const Run& run) const
     if (!firstWorse) {
         const auto unread =
             std::ranges::count_if(saves, [](const SaveHealth& save) { return !save.report.problems.empty(); });
-        return fmt::format("No NaN or infinity in {}{}.", counted(saves.size() - unread, "save"),
-                           unread > 0 ? fmt::format(", and {} cannot be read in full", unread) : "");
+        return fmt::format("No NaN or infinity in {}{}.{}", counted(saves.size() - unread, "save"),
+                           unread > 0 ? fmt::format(", and {} cannot be read in full", unread) : "",
+                           blowup ? " But the weights blow up. " + printable(blowup->text) : "");
     }
     constexpr std::size_t named = 3;
     const Save& save = run.saves[*firstWorse];
@@ -143,25 +153,30 @@ RunHealth checkRun(const Run& run, const RunCheck& request, Progress& progress)
         const std::vector<TensorStatistics> statistics =
             summariseTensors(*save.tensors, {.hasDistribution = false}, progress);
         const auto statisticsOf = [&statistics](TensorId id) -> const TensorStatistics& { return statistics[id]; };
-        own.figures = std::make_shared<const ModelFigures>(figuresOf(statistics));
+        ModelFigures figures = figuresOf(statistics);
         own.report = checkTensorFigures(*save.tensors, statisticsOf, progress);
         if (request.checksMatrices)
             addMatrixFindings(*save.tensors, statisticsOf, own.report, progress);
         own.report.waived = waive(own.report.findings, request.waivers);
         absl::flat_hash_set<std::string_view> faulty; // A mask of infinities is not.
-        for (const Finding& finding : own.report.findings)
-            faulty.insert(finding.tensor);
+        for (const Finding& finding : own.report.findings) {
+            if (finding.severity == Finding::Severity::Error)
+                faulty.insert(finding.tensor);
+        }
         for (TensorId id = 0; id < statistics.size(); ++id) {
             const std::optional<NumberFigures>& numbers = statistics[id].summary.numbers;
             if (!numbers)
                 continue;
             const TensorInfo& tensor = save.tensors->tensor(id);
             const std::uint64_t count = faulty.contains(tensor.name) ? numbers->nan + numbers->infinite : 0;
+            if (count < numbers->nan + numbers->infinite) // It is meant to be so.
+                figures[id].reset();
             own.nonFinite += count;
             if (count > before[tensor.label()])
                 own.worse.push_back(id);
             before[tensor.label()] = count;
         }
+        own.figures = std::make_shared<const ModelFigures>(std::move(figures));
         std::ranges::stable_partition(own.worse,
                                       [&](TensorId id) { return save.tensors->tensor(id).role == Role::Weight; });
         // A mask of infinities that was there from the start does not hide a later rise.
@@ -170,6 +185,8 @@ RunHealth checkRun(const Run& run, const RunCheck& request, Progress& progress)
         if (request.partial)
             request.partial(health);
     }
+    if (!health.firstWorse)
+        health.blowup = findBlowup(run, health.figures(), progress);
     return health;
 }
 

@@ -47,6 +47,12 @@ using RunFigures = std::vector<std::shared_ptr<const ModelFigures>>; ///< By sav
 struct RunHealth {
     std::vector<SaveHealth> saves;
     std::optional<std::size_t> firstWorse;
+    /// Where all is finite, but a matrix has grown a hundredfold.
+    struct Blowup {
+        std::size_t save = 0;
+        std::string text;
+    };
+    std::optional<Blowup> blowup;
 
     /// A sentence on when and where the run went wrong, if it did.
     std::string verdict(const Run& run) const;

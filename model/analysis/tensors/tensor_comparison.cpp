@@ -7,7 +7,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "model/analysis/matrices/matrix_form.h"
+#include "model/analysis/tensors/purpose.h"
 #include "model/analysis/tensors/twins.h"
 #include "model/data/in_turn.h"
 #include <cmath>

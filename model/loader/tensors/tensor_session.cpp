@@ -148,12 +148,6 @@ View TensorSession::viewOfSave(std::size_t save) const
     return other;
 }
 
-std::size_t TensorSession::ownSave() const
-{
-    const std::vector<Source>& saves = m_run->source().children;
-    return std::ranges::find(saves, source().name, &Source::name) - saves.begin();
-}
-
 Troubles TensorSession::troubles() const
 {
     const TensorSetInfo& info = tensors()->info();

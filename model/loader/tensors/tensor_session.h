@@ -38,8 +38,6 @@ public:
 
     /// The same view of another save of its run.
     View viewOfSave(std::size_t save) const;
-    /// The position of this among the saves of its run.
-    std::size_t ownSave() const;
 
     Troubles troubles() const override;
     Json details() const override;

@@ -31,7 +31,11 @@ class Curves(Case):
         curves = {(each["run"], each["tag"]): (each["steps"], each["values"]) for each in self.report("curves", "logs")["curves"]}
         self.assertEqual(curves, {("a", "loss"): ([1, 2, 1], [0.5, "NaN", 0.25]), ("a", "lr"): ([1], [2]), ("b", "=sum"): ([7], [1])})
 
+    def test_check_says_where_a_nan_began(self):
+        self.assertIn("first at step 2 of the run a", self.tscope("check", "logs", status=1))
+
     def test_it_respects_the_selection(self):
+        self.assertEqual(self.tscope("curves", "logs", "--columns", "lr").splitlines()[1:], self.table[2:3])
         self.assertEqual(self.tscope("curves", "logs", "--columns", "summary/lr").splitlines()[1:], self.table[2:3])
         self.assertEqual(self.tscope("curves", "logs", "--where", "step == 2").splitlines()[1:], self.table[3:4])
         self.assertEqual(self.tscope("curves", "logs", "--where", "step > 9").splitlines(), self.table[:1])

@@ -70,6 +70,10 @@ class Families(Case):
         self.assertEqual(self.count(path, "--scope", "layers"), 3)
         self.assert_refused(["count", path, "--scope", "lay"], "scope")
 
+    def test_a_scope_does_not_change_which_number_counts_layers(self):
+        self.patterns(*(f"h.{layer}.fc{part}.w" for layer in range(3) for part in (1, 2)))
+        self.assertEqual(self.report("layers", "m.safetensors", "--scope", "h.1")["families"], [])
+
     def test_a_tie_needs_every_value_to_agree(self):
         embedding, nearly = noise(20, 8), noise(20, 8)
         nearly[19][7] += 1
@@ -105,6 +109,31 @@ class RunMap(Case):
         self.assertEqual(changes[:2], [None, 0])
         self.assertAlmostEqual(changes[2], 4, places=5)
 
+    def test_an_infinity_that_is_meant_blames_nothing(self):
+        for save in (1, 2):
+            self.write(f"run/step-{save}.safetensors", model({"a.weight": noise(8, 8), "a.min_val": [math.inf]}))
+        self.assertIsNone(self.report("layers", "run", "--all-steps")["first"])
+
+    def test_one_save_finds_the_one_before_it(self):
+        self.write_run(lambda layer, save: 2 ** save)
+        family = self.report("layers", "run/step-200.safetensors", "--figure", "change", "--tensor", "*kernel")["families"][0]
+        self.assertEqual(family["figures"], [1, 1, 1])
+        self.assert_refused(["layers", "run/step-100.safetensors", "--figure", "change"], "no earlier save")
+
+    def test_what_starts_at_zero_or_one_blames_nothing(self):
+        for save in range(1, 5):
+            gain = [1 + 1e-4 * 10 ** save * item for item in noise(1, 8)[0]]
+            self.write(f"run/step-{save}.safetensors", model({
+                "q.lora_A.weight": noise(8, 8), "q.lora_B.weight": scaled(noise(8, 8), 1e-5 * 10 ** save),
+                "norm.weight": gain}))
+        self.assertIsNone(self.report("layers", "run", "--all-steps")["first"])
+
+    def test_a_blowup_is_told_though_all_is_finite(self):
+        self.write_run(lambda layer, save: 1000 if layer == 1 and save >= 3 else 1)
+        self.assertIn("blow up. block_1 went first", self.tscope("check", "run", "--all-steps"))
+        self.write_run(lambda layer, save: 3 if save >= 3 else 1)
+        self.assertNotIn("blow up", self.tscope("check", "run", "--all-steps"))
+
     def test_steady_growth_and_biases_that_leave_zero_blame_nothing(self):
         self.write_run(lambda layer, save: 1.3 ** save)
         self.assertIsNone(self.report("layers", "run", "--all-steps")["first"])
@@ -125,7 +154,18 @@ class MatrixChecks(Case):
     def test_the_padding_of_an_embedding_is_not_dead(self):
         rows = [[0.0] * 16] + noise(63, 16)
         self.assertEqual(self.findings(rows, "embeddings.weight"), [])
-        self.assertEqual(self.findings(rows), [("dead-rows", 1, 0, [0])])
+        self.assertEqual(self.findings(rows, "ensemble.member.weight"), [("dead-rows", 1, 0, [0])])
+
+    def test_the_inputs_of_a_kernel_are_channels_and_its_positions_are_not(self):
+        rows = noise(24, 32 * 4)
+        for row in rows:
+            row[20:24] = [0.0] * 4
+            row[::4] = [0.0] * 32
+        self.findings(rows)
+        path = self.folder / "m.safetensors"
+        path.write_bytes(path.read_bytes().replace(b'"dtype": "F32", "shape": [24, 128]', b'"dtype":"F32","shape": [24,32,2,2]'))
+        finding, = self.report("check", path)["findings"]
+        self.assertEqual((finding["id"], finding["axis"], finding["indices"]), ("dead-rows", 1, [5]))
 
     def test_an_outlier_channel_alone_is_not_low_rank(self):
         rows = noise(128, 128)
@@ -217,9 +257,21 @@ class Comparing(Case):
         self.assert_refused(["diff", *self.sides, "--tolerance", "-1"], "--tolerance")
         self.assert_refused(["diff", TABLE, TABLE, "--tolerance", "1"], "records")
 
+    def test_training_is_told_from_conversion(self):
+        def halved(factors):
+            entries = {f"block_{n}/w": {"dtype": "F16", "shape": [2], "data_offsets": [4 * n, 4 * n + 4]}
+                       for n in range(3)}
+            return safetensors(entries, b"".join(struct.pack("<2e", 0.1 * each, 0.3) for each in factors))
+        before = self.write("c.safetensors", model({f"block_{n}/w": [0.1, 0.3] for n in range(3)}))
+        for factors, words in (((1, 1.1, 1), "block_1 moved. 2 are of another type"), ((1, 1, 1), "same. 3 are of"),
+                               ((1, 1, math.inf), "block_2/w differs by NaN or infinity")):
+            after = self.write("d.safetensors", halved(factors))
+            self.assertIn(words, self.report("diff", before, after, status=1)["verdict"])
+
     def test_a_nan_is_never_close(self):
         sides = [self.write(f"{name}.safetensors", model({"w": [1.0, value]})) for name, value in zip("cd", (1.0, math.nan))]
         self.assertEqual(self.report("diff", *sides, "--tolerance", "1e30", status=1)["tensors"][0]["status"], "changed")
+        self.assertIn("1 of 1", self.tscope("diff", *sides, "--where", "cosine < 0.99", status=1))
 
     def test_its_figures_can_be_filtered(self):
         def hits(expression, status=1):

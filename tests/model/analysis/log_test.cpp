@@ -84,9 +84,34 @@ private Q_SLOTS:
         QVERIFY(std::isnan(std::ranges::find(points, 12'345, &CurvePoint::step)->value));
         QVERIFY(chart.values == Interval(0, 6));
         QCOMPARE(chart.outliers, 1);
+        QVERIFY(!chart.endOffScale);
         QVERIFY(chartOf(log, "loss", {}, m_progress).values == Interval(0, 1e9));
         const Chart zoomed = chartOf(log, "loss", {.window = Interval{100, 150}, .pixels = 100}, m_progress);
         QCOMPARE(zoomed.curves.front().segments.front().size(), 53);
+    }
+
+    void aRunThatLeavesTheScaleForGoodIsTold()
+    {
+        const Scratch scratch;
+        std::string bytes;
+        for (int step = 0; step < 1000; ++step)
+            bytes += numberEvent(step, "loss", static_cast<float>(step < 990 ? step % 2 : step));
+        appendToLog(scratch / "run", bytes);
+        QCOMPARE(chartOf(read(scratch / "run"), "loss", {.leavesOutOutliers = true}, m_progress).endOffScale, 999);
+    }
+
+    void stepsThatNeverRiseAreThinnedToo()
+    {
+        const Scratch scratch;
+        std::string bytes;
+        for (int i = 0; i < 4000; ++i)
+            bytes += numberEvent(i % 4, "cycling", static_cast<float>(i)) +
+                     numberEvent(0, "constant", static_cast<float>(i));
+        appendToLog(scratch / "run", bytes);
+        for (const char* tag : {"cycling", "constant"}) {
+            const Curve curve = chartOf(read(scratch / "run"), tag, {}, m_progress).curves.front();
+            QVERIFY(curve.segments.size() == 1 && curve.segments.front().size() < 20);
+        }
     }
 
     void smoothingIsNotPulledTowardsZeroAndPassesOverNans()
