@@ -58,7 +58,8 @@ class Models(Case):
         units = matrix.astype(np.float64) / np.linalg.norm(matrix.astype(np.float64), axis=1, keepdims=True)
         cosines = units @ units[12345]
         nearest = np.argsort(-cosines)[1:26]
-        got = self.report("near", self.save("m.safetensors", {"e": matrix}), "--row", 12345, "--limit", 25)["neighbours"]
+        got = self.report("near", self.save("m.safetensors", {"e": matrix}), "--row", 12345, "--limit",
+                          25)["neighbours"]
         self.assertEqual([each["row"] for each in got], nearest.tolist())
         assert_allclose([each["cosine"] for each in got], cosines[nearest], rtol=1e-12)
 
@@ -68,7 +69,8 @@ class Models(Case):
         for step, layers in enumerate(saves):
             self.save(f"run/step-{step}.safetensors", {f"h.{n}.weight": weight for n, weight in enumerate(layers)})
         before, now = (np.array(layers, np.float64).reshape(11, -1) for layers in saves[1:])
-        expected = {"std": now.std(1), "norm": np.linalg.norm(now, axis=1), "largest": now.max(1), "zeros": (now == 0).mean(1),
+        expected = {"std": now.std(1), "norm": np.linalg.norm(now, axis=1), "largest": now.max(1),
+                    "zeros": (now == 0).mean(1),
                     "change": np.linalg.norm(now - before, axis=1) / np.linalg.norm(before, axis=1)}
         for figure, values in expected.items():
             with self.subTest(figure):
@@ -78,17 +80,21 @@ class Models(Case):
                 assert_allclose([layer["figures"][2] for layer in mapped], values, rtol=1e-9)
 
     def test_the_cost_of_float16_by_scope(self):
-        tensors = {f"b{n}/{part}": self.chance.normal(size=(50, 20)).astype(np.float32) for n in range(2) for part in "qk"}
-        sides = self.save("a.safetensors", tensors), self.save("b.safetensors", {k: v.astype(np.float16) for k, v in tensors.items()})
+        tensors = {f"b{n}/{part}": self.chance.normal(size=(50, 20)).astype(np.float32) for n in range(2)
+                   for part in "qk"}
+        sides = self.save("a.safetensors", tensors), self.save("b.safetensors",
+                                                               {k: v.astype(np.float16) for k, v in tensors.items()})
         report = self.report("diff", *sides, "--tolerance", "1e-3")
         self.assertEqual({tensor["status"] for tensor in report["tensors"]}, {"close"})
         both = np.array([tensors["b1/q"], tensors["b1/k"]], np.float64)
-        assert_allclose(report["scopes"][1]["relative_l2"], np.linalg.norm(both - both.astype(np.float16)) / np.linalg.norm(both), rtol=1e-9)
+        assert_allclose(report["scopes"][1]["relative_l2"],
+                        np.linalg.norm(both - both.astype(np.float16)) / np.linalg.norm(both), rtol=1e-9)
 
 
 class Logs(Case):
     def test_curves_and_hyperparameters(self):
-        settings = {"a": {"lr": 0.001, "units": 32, "optimizer": "adam", "dropout": True}, "b": {"lr": 0.1, "dropout": False}}
+        settings = {"a": {"lr": 0.001, "units": 32, "optimizer": "adam", "dropout": True},
+                    "b": {"lr": 0.1, "dropout": False}}
         losses = np.random.default_rng(2).random(500).astype(np.float32)
         for run, own in settings.items():
             writer = tf.summary.create_file_writer(str(self.folder / "logs" / run))

@@ -18,7 +18,7 @@ public:
     {
         m_vocabulary->setAccessibleName(tr("Vocabulary"));
         m_subject->setAccessibleName(tr("Neighbours of"));
-        m_query->setMaximumWidth(30 * fontMetrics().averageCharWidth());
+        m_query->setFixedWidth(32 * fontMetrics().averageCharWidth());
         QToolButton* vocabulary = toolButton(tr("Load Vocabulary…"), {}, this, [this] { askForVocabulary(); });
         stack(this, {row({m_title, Stretched{m_vocabulary}, vocabulary}), row({m_query, Stretched{m_subject}}),
                      Stretched{m_list}});

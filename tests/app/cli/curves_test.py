@@ -28,8 +28,10 @@ class Curves(Case):
 
     def test_a_row_for_each_number(self):
         self.assertEqual(self.tscope("curves", "logs").splitlines(), self.table)
-        curves = {(each["run"], each["tag"]): (each["steps"], each["values"]) for each in self.report("curves", "logs")["curves"]}
-        self.assertEqual(curves, {("a", "loss"): ([1, 2, 1], [0.5, "NaN", 0.25]), ("a", "lr"): ([1], [2]), ("b", "=sum"): ([7], [1])})
+        curves = {(each["run"], each["tag"]): (each["steps"], each["values"])
+                  for each in self.report("curves", "logs")["curves"]}
+        self.assertEqual(curves, {("a", "loss"): ([1, 2, 1], [0.5, "NaN", 0.25]), ("a", "lr"): ([1], [2]),
+                                  ("b", "=sum"): ([7], [1])})
 
     def test_check_says_where_a_nan_began(self):
         self.assertIn("first at step 2 of the run a", self.tscope("check", "logs", status=1))
@@ -45,7 +47,8 @@ class Curves(Case):
         self.tscope("export", "logs", "-o", "log.npz")
         arrays = {tensor["name"]: tensor["shape"] for tensor in self.report("ls", "log.npz")["tensors"]}
         self.assertEqual(arrays, dict.fromkeys(self.table[0].split(","), [5, 1]))
-        chosen = self.tscope("export", "logs", "--columns", "step,summary/lr", "--limit", 1, "--format", "csv", "-o", "-")
+        chosen = self.tscope("export", "logs", "--columns", "step,summary/lr", "--limit", 1, "--format", "csv", "-o",
+                             "-")
         self.assertEqual(chosen.splitlines(), ["step,summary/lr", "1,2.0"])
 
     def test_damage_is_told_and_the_rest_is_given(self):
@@ -56,7 +59,8 @@ class Curves(Case):
         self.assertEqual(len(self.report("curves", "logs", status=1)["curves"]), 2)
 
     def test_the_folder_of_a_run_means_its_log(self):
-        self.assertEqual({each["tag"] for each in self.report("curves", RUN)["curves"]}, {"accuracy", "learning_rate", "loss"})
+        self.assertEqual({each["tag"] for each in self.report("curves", RUN)["curves"]},
+                         {"accuracy", "learning_rate", "loss"})
         self.assert_refused(["curves", TABLE], "not a log")
         self.assert_refused(["curves", RUN / "ckpt-1"], "tensors")
 

@@ -56,7 +56,8 @@ class Families(Case):
         self.assertEqual(self.patterns(*names), {"conv2d_{0..2}/kernel": names})
 
     def test_other_numbers_make_no_family(self):
-        self.assertEqual(self.patterns("conv1d.weight", "conv2d.weight", "norm/0", "norm/1", "encoder.0.w", "decoder.1.w",
+        self.assertEqual(self.patterns("conv1d.weight", "conv2d.weight", "norm/0", "norm/1", "encoder.0.w",
+                                       "decoder.1.w",
                                        "conv1x1.w", "conv3x3.w"), {})
 
     def test_experts_are_pooled_in_the_table_only(self):
@@ -116,7 +117,8 @@ class RunMap(Case):
 
     def test_one_save_finds_the_one_before_it(self):
         self.write_run(lambda layer, save: 2 ** save)
-        family = self.report("layers", "run/step-200.safetensors", "--figure", "change", "--tensor", "*kernel")["families"][0]
+        family = self.report("layers", "run/step-200.safetensors", "--figure", "change", "--tensor",
+                             "*kernel")["families"][0]
         self.assertEqual(family["figures"], [1, 1, 1])
         self.assert_refused(["layers", "run/step-100.safetensors", "--figure", "change"], "no earlier save")
 
@@ -163,7 +165,8 @@ class MatrixChecks(Case):
             row[::4] = [0.0] * 32
         self.findings(rows)
         path = self.folder / "m.safetensors"
-        path.write_bytes(path.read_bytes().replace(b'"dtype": "F32", "shape": [24, 128]', b'"dtype":"F32","shape": [24,32,2,2]'))
+        path.write_bytes(path.read_bytes().replace(b'"dtype": "F32", "shape": [24, 128]',
+                                                   b'"dtype":"F32","shape": [24,32,2,2]'))
         finding, = self.report("check", path)["findings"]
         self.assertEqual((finding["id"], finding["axis"], finding["indices"]), ("dead-rows", 1, [5]))
 
@@ -243,7 +246,8 @@ class Comparing(Case):
 
     def test_the_answer_is_one_sentence(self):
         report = self.report("diff", *self.sides, status=1)
-        self.assertEqual(report["verdict"], "10 of 14 weights are the same; block_3, block_10, block_11 and head moved.")
+        self.assertEqual(report["verdict"],
+                         "10 of 14 weights are the same; block_3, block_10, block_11 and head moved.")
         self.assertEqual([tensor["name"] for tensor in report["tensors"][:4]],
                          ["head/kernel", "block_11/kernel", "block_10/kernel", "block_3/bias"])
         scopes = {scope["name"]: scope for scope in report["scopes"]}
@@ -251,7 +255,8 @@ class Comparing(Case):
         self.assertAlmostEqual(scopes["block_11"]["relative_l2"], 0.1, places=6)
 
     def test_what_is_close_is_no_difference(self):
-        statuses = [tensor["status"] for tensor in self.report("diff", *self.sides, "--tolerance", "1e-3", status=1)["tensors"]]
+        statuses = [tensor["status"]
+                    for tensor in self.report("diff", *self.sides, "--tolerance", "1e-3", status=1)["tensors"]]
         self.assertEqual(statuses, ["changed"] * 3 + ["close"] + ["same"] * 10)
         self.tscope("diff", *self.sides, "--tolerance", "1e-3", "--scope", "block_10")
         self.assert_refused(["diff", *self.sides, "--tolerance", "-1"], "--tolerance")
@@ -269,13 +274,16 @@ class Comparing(Case):
             self.assertIn(words, self.report("diff", before, after, status=1)["verdict"])
 
     def test_a_nan_is_never_close(self):
-        sides = [self.write(f"{name}.safetensors", model({"w": [1.0, value]})) for name, value in zip("cd", (1.0, math.nan))]
-        self.assertEqual(self.report("diff", *sides, "--tolerance", "1e30", status=1)["tensors"][0]["status"], "changed")
+        sides = [self.write(f"{name}.safetensors", model({"w": [1.0, value]})) for name,
+                 value in zip("cd", (1.0, math.nan))]
+        self.assertEqual(self.report("diff", *sides, "--tolerance", "1e30", status=1)["tensors"][0]["status"],
+                         "changed")
         self.assertIn("1 of 1", self.tscope("diff", *sides, "--where", "cosine < 0.99", status=1))
 
     def test_its_figures_can_be_filtered(self):
         def hits(expression, status=1):
-            return [tensor["name"] for tensor in self.report("diff", *self.sides, "--where", expression, status=status)["tensors"]]
+            return [tensor["name"]
+                    for tensor in self.report("diff", *self.sides, "--where", expression, status=status)["tensors"]]
         self.assertEqual(hits("cosine < 0.99"), ["head/kernel"])
         self.assertEqual(hits('relative_l2 > 0.01 and name ~ "block" and std > 0.01'), ["block_11/kernel"])
         self.assertEqual(hits("max_abs_diff > 100", status=0), [])
