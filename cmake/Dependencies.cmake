@@ -16,6 +16,7 @@ find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(TIFF REQUIRED)
 find_library(HIGHWAYHASH_LIBRARY highwayhash REQUIRED)
+find_path(FLATBUFFERS_HEADERS flatbuffers/flatbuffers.h REQUIRED) # Only its builder is used, which needs no library.
 
 find_package(PkgConfig REQUIRED)
 foreach(module blosc gmp hdf5 libbrotlidec libisal libwebp libxxhash libzstd re2 sndfile)

@@ -80,6 +80,8 @@ void ComparePane::refresh()
     const auto [a, b] = view.comparedSides();
     const std::vector<std::string> names = distinctEnds({a.fullName(), b.fullName()}, 2);
     m_names = {tr("A: %1").arg(shown(names[0])), tr("B: %1").arg(shown(names[1]))};
+    if (view.comparison.isOfRest)
+        m_names = {tr("A: the filter's hits"), tr("B: the rest")};
     m_title->setText(m_names.join("    "));
     tell(tr("Comparing…"), Tone::Muted);
     m_changes->list().setContent({}); // What was found for another view must not pass for this.

@@ -18,6 +18,9 @@ constexpr const char* examples = R"(Examples:
   tscope count data/ --where 'label == 3 and len(tokens) > 512'
   tscope cat data/ --sort 'len(tokens)' --descending --limit 3
   tscope view data/ --where 'label == 3' -o cats.tsview
+  tscope group data/ --by country --columns clicked  the rate in each country
+  tscope rank data/ --target clicked                 what predicts it?
+  tscope export data/ --sample 1000 -o some.parquet
   tscope verify 'train-*'                            find all damage
   tscope check run/ --all-steps                      when did the run blow up?
   tscope diff run/ckpt-8 run/ckpt-9                  what changed most?
@@ -150,15 +153,29 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
         .flag("--all-steps", "Check every checkpoint of a run", arguments.allSteps);
     add("schema", runSchema, "Infer a parser configuration")
         .text("--format", "FORMAT", "text (default), binary or python", arguments.format);
-    add("diff", runDiff, "Compare two data sets or checkpoints, A and B")
+    const auto addSideB = [&](Options options) {
+        return options.text("--split-b", "NAME", "B's split, if it is not A's", b.split)
+            .text("--pick-b", "KIND", "The same for --pick", b.pick)
+            .text("--where-b", "EXPR", "The same for --where; '' is no filter", b.where)
+            .value("--tolerance", "X", "Tensors with |A-B| / |A| up to X are close, which is no difference",
+                   [&](auto& given) { arguments.tolerance = parseTolerance(given); })
+            .value("--paths-a", "N", "The first N paths are A, and the rest B",
+                   [&](auto& given) { b.pathsOfA = parseCount("--paths-a", given, 1, 1'000'000); });
+    };
+    const auto addKey = [&](const std::string& given) { arguments.by.push_back(given); };
+    addSideB(add("diff", runDiff, "Compare two data sets or checkpoints, A and B").json());
+    add("group", runGroup, "Count the records with each value, with figures of the --columns")
         .json()
-        .text("--split-b", "NAME", "B's split, if it is not A's", b.split)
-        .text("--pick-b", "KIND", "The same for --pick", b.pick)
-        .text("--where-b", "EXPR", "The same for --where; '' is no filter", b.where)
-        .value("--tolerance", "X", "Tensors with |A-B| / |A| up to X are close, which is no difference",
-               [&](auto& given) { arguments.tolerance = parseTolerance(given); })
-        .value("--paths-a", "N", "The first N paths are A, and the rest B",
-               [&](auto& given) { b.pathsOfA = parseCount("--paths-a", given, 1, 1'000'000); });
+        .value("--by", "EXPR", "What to group by; may be repeated", addKey);
+    add("rank", runRank, "Order the columns by how much each says about a target")
+        .json()
+        .text("--target", "EXPR", "What is to be predicted", arguments.target);
+    addSideB(add("report", runReport, "Write one page of HTML on a source, or on the comparison of two")
+                 .output("FILE.html", "Where to write; - is standard output"))
+        .text("--target", "EXPR", "Add what predicts this", arguments.target)
+        .value("--by", "EXPR", "Add the groups by this; may be repeated", addKey)
+        .value("--means", "A,B", "The columns to average in those",
+               [&](auto& given) { arguments.means = splitNames(given); });
     add("layers", runLayers, "Fold a model into families of tensors, and follow a figure by depth")
         .json()
         .value("--figure", "NAME", "std, norm, largest, zeros, or for a run change",
@@ -177,13 +194,17 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
     add("export", runExport, "Write a selection in another format")
         .output("OUT", "Where to write; - is standard output")
         .text("--format", "FORMAT",
-              "csv, tsv, jsonl, npy, npz, tfrecord, tfrecord.gz, files, safetensors or checkpoint", arguments.format)
+              "parquet, arrow, csv, tsv, jsonl, npy, npz, tfrecord, tfrecord.gz, files, safetensors or checkpoint",
+              arguments.format)
         .flag("--skip-damaged", "Write what is intact, and list the rest", output.skipsDamaged)
         .flag("--raw-text", "Do not defuse text that a spreadsheet would run", output.rawText)
         .flag("--raw-ids", "Write ids as numbers, and use their names only to filter", output.rawIds)
         .value(
             "--shards", "N", "Write this many TFRecord files",
             [&](auto& given) { output.shards = static_cast<std::uint32_t>(parseCount("--shards", given, 1, 99'999)); })
+        .value("--splits", "NAME=P,...", "Deal the records into several outputs, as in train=90,test=10",
+               [&](auto& given) { output.splits = parseSplits(given); })
+        .text("--keep-together", "EXPR", "Records that agree in this go to the same split", output.splitKey)
         .value("--dtype", "TYPE", "Convert floats, as to float16 or bfloat16",
                [&](auto& given) { output.floatType = dtypeNamed(given).value_or(DType::Untyped); });
     add("view", runView, "Save a source with how it is read and selected")
@@ -195,6 +216,9 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
 std::variant<Arguments, ExitStatus> parseArguments(int argc, char** argv)
 {
     Arguments arguments;
+    arguments.commandLine = "tscope";
+    for (const char* word : std::span(argv, argc).subspan(1))
+        arguments.commandLine += ' ' + shellQuoted(word);
     CLI::App app("Looks into TFRecords, checkpoints and tf.data snapshots.", "tscope");
     app.set_version_flag("--version", "tscope " TENSORSCOPE_VERSION);
     app.require_subcommand(0, 1);

@@ -15,7 +15,7 @@ ExitStatus runCount(Invocation& invocation)
         report = std::get<IndexedRecordsPtr>(data)->buildIndex(invocation.progress);
     } else {
         const RecordReading reading = invocation.read(std::get<IndexedRecordsPtr>(data));
-        report = checkAllRecords(*selectRecords(reading, view, invocation.progress), invocation.progress);
+        report = checkAllRecords(*invocation.select(reading), invocation.progress);
     }
     // A damaged record has a number too, so the count is the number after the last.
     invocation.terminal.printLine(std::to_string(report.intact + report.damaged));

@@ -15,14 +15,16 @@ void refuseIdleOptions(const ExportOptions& options, const View& given, const Vi
         throw Error("--raw-text has no effect on {}.", traitsOf(format).name);
     if (options.rawIds && view.namedColumns().empty())
         throw Error("--raw-ids has no effect without --labels or --vocab.");
+    if (!options.splitKey.empty() && options.splits.empty())
+        throw Error("--keep-together has no effect without --splits.");
     const auto* records = std::get_if<IndexedRecordsPtr>(&data);
-    const bool copiesRecords = records && (*records)->info().payloadStandsAlone &&
-                               (format == ExportFormat::TfRecord || format == ExportFormat::TfRecordGzip) &&
-                               view.columns.empty();
-    if (!copiesRecords || !view.where.empty() || !view.sort.empty())
+    const bool copiesRecords =
+        records && (*records)->info().payloadStandsAlone && isRecordFile(format) && view.columns.empty();
+    if (!copiesRecords || !view.where.empty() || !view.sort.empty() || !view.assignments.empty())
         return;
     if (!given.namedColumns().empty())
-        throw Error("--labels and --vocab have no effect here, since whole records are copied as they are stored.");
+        throw Error(
+            "--labels, --vocab and --dates have no effect here, since whole records are copied as they are stored.");
     if (!given.decodings.empty())
         throw Error("--decode has no effect here, since whole records are copied as they are stored. Name the "
                     "--columns to have them written anew.");

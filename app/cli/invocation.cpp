@@ -52,14 +52,20 @@ View Invocation::withOptions(const View& base) const
     if (const std::string& filter = arguments.view.values().where; !filter.empty())
         Filter{filter}; // It must stand by itself, whatever it is joined to.
     View view = arguments.view.over(base);
-    const ViewParts used = partsUsedBy(arguments.commandName, view);
+    ViewParts used = partsUsedBy(arguments.commandName, view);
+    if (!arguments.by.empty() || !arguments.target.empty()) // These expressions may use either.
+        used = used.with({ViewPart::Rules, ViewPart::Marks});
     for (const ViewField* field : arguments.view.fields()) {
         if (!used.has(field->part))
-            throw Error("{} has no effect on {}, unless the filter uses finding().", field->option(),
-                        arguments.commandName);
+            throw Error("{} has no effect on {}, unless the filter uses {}().", field->option(), arguments.commandName,
+                        field->part == ViewPart::Marks ? "marked" : "finding");
     }
     if (view.isDescending && view.sort.empty())
         throw Error("--descending has no effect without --sort.");
+    if (view.isShuffled && !view.sort.empty())
+        throw Error("--shuffle and --sort each give an order. Choose one.");
+    if (view.seed != 0 && !view.isShuffled && !view.sample)
+        throw Error("--seed has no effect without --sample or --shuffle.");
     if (!view.as.definitions.empty() && view.as.type.empty())
         throw Error("--proto has no effect without --as, which names one of its types.");
     copyParts({}, optionParts.without(used), view);
@@ -99,11 +105,28 @@ RecordReading Invocation::read(const IndexedRecordsPtr& stored)
     return reading;
 }
 
+RecordReading Invocation::openRecords()
+{
+    const DataSet data = open(view());
+    if (!std::holds_alternative<IndexedRecordsPtr>(data))
+        throw Error(about(view().paths.front()), "holds tensors, and {} is for records.", arguments.commandName);
+    return read(std::get<IndexedRecordsPtr>(data));
+}
+
+RecordSetPtr Invocation::select(const RecordReading& reading, ValueForm form)
+{
+    RecordSetPtr selected = selectRecords(reading, view(), progress, {form});
+    for (const std::string& warning :
+         std::span(selected->info().warnings).subspan(reading.records->info().warnings.size()))
+        terminal.tell("warning: " + warning);
+    return selected;
+}
+
 Selected Invocation::openSelected(ValueForm form)
 {
     const DataSet data = open(view());
     if (const auto* records = std::get_if<IndexedRecordsPtr>(&data))
-        return selectRecords(read(*records), view(), progress, {form});
+        return select(read(*records), form);
     return selectTensors(std::get<TensorSetPtr>(data), view(), progress);
 }
 

@@ -27,6 +27,7 @@ struct OptionsOfB {
 };
 
 struct Arguments {
+    std::string commandLine; ///< As it was given, quoted for a shell.
     std::string commandName;
     Command command = nullptr;
     std::vector<Path> paths;
@@ -37,6 +38,9 @@ struct Arguments {
     std::optional<Measure> measure;
     std::string format;
     OptionsOfB b;
+    std::vector<std::string> by;
+    std::vector<std::string> means;
+    std::string target;
     bool allSteps = false;
     std::optional<double> tolerance;
     std::optional<LayerFigure> figure;
@@ -69,6 +73,10 @@ public:
     void accept(const DataSet& data, const View& of);
     /// Tells the warnings of the files that name ids.
     RecordReading read(const IndexedRecordsPtr& stored);
+    /// Throws Error if the source holds tensors.
+    RecordReading openRecords();
+    /// Tells the warnings of marks.
+    RecordSetPtr select(const RecordReading& reading, ValueForm form = ValueForm::Decoded);
     Selected openSelected(ValueForm form = ValueForm::Decoded);
     /// As they are stored. Throws Error if the source holds records.
     TensorSetPtr openTensors();

@@ -8,8 +8,8 @@ namespace {
 /// Moving from record to record, or pinning a column, is too small a step to go back by.
 bool isSameStop(const View& a, const View& b)
 {
-    return !changedParts(a, b).meets(optionParts.with({ViewPart::Comparison})) && a.place.tab == b.place.tab &&
-           a.place.selected == b.place.selected;
+    return !changedParts(a, b).meets(optionParts.with({ViewPart::Comparison}).without({ViewPart::Marks})) &&
+           a.place.tab == b.place.tab && a.place.selected == b.place.selected;
 }
 
 } // namespace

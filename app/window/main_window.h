@@ -50,6 +50,7 @@ private:
     void showCurrentPage();
     void showCurrentNode();
     void saveView(const Page& page);
+    void saveReport(const Page& page);
     void copyCommand(const Page& page);
     void arrangeDocks();
     void offerReload(const QString& what);

@@ -7,6 +7,8 @@
 #include "views/common/file_dialogs.h"
 #include "views/dialogs/help_dialogs.h"
 
+#include "model/export/report/report.h"
+#include "model/io/process.h"
 #include <QAction>
 #include <QActionGroup>
 #include <QApplication>
@@ -75,6 +77,7 @@ void MainWindow::addFileMenu()
     m_tools->addAction(withIcon(
         addPageAction(menu, tr("&Export…"), tr("Ctrl+E"), [](Page& page) { page.exportSelection(false); }), "export"));
     addPageAction(menu, tr("Save &View…"), QKeySequence::Save, [this](const Page& page) { saveView(page); });
+    addPageAction(menu, tr("Save Re&port…"), {}, [this](const Page& page) { saveReport(page); });
     menu->addSeparator();
     menu->addAction(tr("&Close"), tr("Ctrl+W"), this, [this] { m_workspace->close(); });
     menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
@@ -90,6 +93,15 @@ void MainWindow::addEditMenu()
                 QMetaObject::invokeMethod(widget, slot);
         };
     };
+    const auto onMarks = [](void (MarksResult::*act)()) {
+        return [act](Page& page) {
+            if (auto* records = qobject_cast<RecordSession*>(&page.session()))
+                (records->marks().*act)();
+        };
+    };
+    addPageAction(menu, tr("&Undo Marking"), QKeySequence::Undo, onMarks(&MarksResult::undo));
+    addPageAction(menu, tr("&Redo Marking"), tr("Ctrl+Shift+Z"), onMarks(&MarksResult::redo));
+    menu->addSeparator();
     menu->addAction(tr("&Copy"), QKeySequence::Copy, this, onFocused("copy"));
     addPageAction(menu, tr("Copy Co&mmand"), tr("Ctrl+Shift+C"), [this](const Page& page) { copyCommand(page); });
     menu->addAction(tr("Select &All"), QKeySequence::SelectAll, this, onFocused("selectAll"));
@@ -106,7 +118,7 @@ void MainWindow::addViewMenu()
     addPageAction(menu, tr("Show as &Stored"), {}, [](Page& page) {
         page.session().edit([](View& view) {
             const Place place{.run = view.place.run};
-            view = partOf(view, {ViewPart::Address});
+            view = partOf(view, {ViewPart::Address, ViewPart::Marks});
             view.place = place;
         });
     });
@@ -184,6 +196,14 @@ void MainWindow::fillCompareMenu(QMenu* menu)
 {
     constexpr qsizetype mostListed = 30; // The tree's own menu reaches the rest.
     Page* page = currentPage();
+    if (qobject_cast<RecordSession*>(&page->session()) && !page->view().where.empty()) {
+        menu->addAction(tr("The Hits with the Rest"), page, [page] {
+            page->session().edit([](View& view) {
+                view.comparison = {.paths = view.paths, .pick = view.pick, .split = view.split, .isOfRest = true};
+                view.place.tab = "compare";
+            });
+        });
+    }
     for (const auto& [title, address] : m_workspace->sources().comparableWith(*m_workspace->current())) {
         if (menu->actions().size() < mostListed)
             menu->addAction(menuText(title), page, [page, other = address] { page->compareWith(other); });
@@ -231,6 +251,20 @@ void MainWindow::saveView(const Page& page)
         }
         saveInBackground(m_activity, chosen, [view, chosen](const Progress&) { return viewTextFor(view, chosen); });
     });
+}
+
+void MainWindow::saveReport(const Page& page)
+{
+    View view = page.view();
+    if (view.place.tab != "compare")
+        view.comparison = {};
+    const Path suggestion = withHomeExpanded("~") / (suggestedStem(page.session().source()) + "-report.html");
+    askForTarget(this, qs(suggestion.native()), {tr("Web page (*.html)")},
+                 [this, view, data = page.session().data()](const Path& chosen) {
+                     saveInBackground(m_activity, chosen, [=](Progress& progress) {
+                         return reportOfView(data, view, chosen, progress).html;
+                     });
+                 });
 }
 
 void MainWindow::copyCommand(const Page& page)

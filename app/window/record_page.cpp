@@ -11,10 +11,17 @@
 namespace tensorscope {
 
 RecordPage::RecordPage(std::unique_ptr<RecordSession> session)
-    : Page(std::move(session), tr("Filter, as in  label == 3 and len(tokens) > 512"))
+    : Page(std::move(session), tr("Search the text, or filter as in  label == 3 and len(tokens) > 512"))
 {
     setDockWidgets(new InspectorPane(records()), new ColumnDistribution(records()));
     connect(&records().columns(), &ColumnCatalogue::added, this, &RecordPage::takeColumns);
+    filterBar().setSearchesText();
+    connect(&records().columns(), &ColumnCatalogue::removed, this, [this] {
+        m_listedColumns = 0;
+        if (!isLog(records().stored()->info()))
+            Q_EMIT partsCleared();
+        takeColumns();
+    });
     connect(&records().columns(), &ColumnCatalogue::completed, this, &RecordPage::takeColumns);
     connect(&records(), &Session::progressed, this, &RecordPage::showCount);
     connect(&records().log(), &Result::changed, this, &RecordPage::takeTags);

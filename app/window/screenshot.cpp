@@ -2,6 +2,7 @@
 
 #include "model/io/output.h"
 
+#include <QApplication>
 #include <QBuffer>
 #include <QImageWriter>
 
@@ -22,6 +23,7 @@ void saveScreenshotWhenIdle(MainWindow& window, const Path& path)
 {
     // One piece of work leads to the next through a painting or a short timer, so one quiet moment proves little.
     constexpr int quietTicks = 8;
+    QApplication::setCursorFlashTime(0); // Or two pictures of one view could differ.
     const auto status = std::make_shared<int>(0);
     const auto fail = [status](const QString& message) {
         qCritical("tensorscope: %s", qUtf8Printable(message));

@@ -29,7 +29,9 @@ ViewChoice handOverToSplit(const View& from, const std::vector<std::pair<QString
         share(from.labels, IdNames::Use::Labels);
         share(from.vocabularies, IdNames::Use::Vocabulary);
     };
-    return {.inherited = partOf(from, {ViewPart::Type, ViewPart::Reading, ViewPart::Rules}), .change = change};
+    View inherited;
+    copyParts(from, {ViewPart::Type, ViewPart::Reading, ViewPart::Rules}, inherited);
+    return {.inherited = inherited, .change = change};
 }
 
 void goToPart(const NamedPart& part, View& view)

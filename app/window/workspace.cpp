@@ -245,8 +245,12 @@ void Workspace::showView(const View& view, bool seeksBadValue)
     SourceEntry* entry = m_current ? m_current->root->find(view) : nullptr;
     if (!entry)
         entry = m_sources.find(view);
-    if (entry)
-        show(*entry, {.choice = {.given = view}, .isAskedFor = true, .seeksBadValue = seeksBadValue});
+    if (!entry)
+        return;
+    View wanted = view;
+    if (entry->page) // Going back is not undoing.
+        wanted.marks = entry->page->view().marks;
+    show(*entry, {.choice = {.given = wanted}, .isAskedFor = true, .seeksBadValue = seeksBadValue});
 }
 
 void Workspace::retryAs(const DecodeAs& as)
@@ -352,6 +356,8 @@ void Workspace::show(SourceEntry& entry, Arrival arrival)
     }
     makeCurrent(&entry);
     View view = choice.given.value_or(entry.page->view());
+    if (view.marks.empty())
+        view.marks = entry.page->view().marks;
     choice.change(view);
     view = withFullPaths(view);
     if (changedParts(entry.page->view(), view).meets(ViewState::fixedParts)) {
@@ -388,7 +394,7 @@ void Workspace::load(SourceEntry& entry, const Arrival& arrival)
 
 void Workspace::addPage(SourceEntry& entry, Opened opened, const Arrival& arrival)
 {
-    m_activity.addInputs(std::visit([](const auto& set) { return set->info().inputs(); }, opened.data));
+    m_activity.addInputs(inputsOf(opened.data));
     {
         const QScopedValueRollback changing(m_isChangingTree, true);
         m_sources.removeParts(entry);
@@ -405,6 +411,11 @@ void Workspace::addPage(SourceEntry& entry, Opened opened, const Arrival& arriva
     const View before = arrival.noted.value_or(opened.remembered.value_or(View::of(entry.source)));
     if (const View& now = opened.toRemember.value_or(page.view()); now != before)
         m_memory.noteView(before, now);
+    if (auto* records = qobject_cast<RecordSession*>(&page.session());
+        records && !before.marks.empty() && before.marks != page.view().marks) {
+        records->marks().letUndoTo(before.marks);
+        warn({"This view has marks of its own. Edit > Undo Marking brings back yours."});
+    }
     if (!arrival.isAskedFor && !arrival.choice.given)
         page.markFilterAsRemembered();
     if (arrival.seeksBadValue)

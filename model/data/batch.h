@@ -15,6 +15,7 @@ struct RecordOrigin {
     std::string_view payload; ///< Of its first frame. Empty if it is damaged.
     std::uint32_t file = 0;   ///< Among RecordSetInfo::files.
     bool damaged = false;     ///< It then has no cells, and a problem says why.
+    bool isAltered = false;   ///< A cell of the batch has been set to something else than the payload says.
 };
 
 /// Some records in the order of a scan, decoded by column. Strings point into the bytes that were read, so a

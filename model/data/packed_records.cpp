@@ -157,6 +157,7 @@ void RecordPacker::pack(const Batch& batch, const std::function<void(Row, std::s
         packCount(out, record.offset);
         packBytes(out, record.payload);
         packCount(out, record.file);
+        packCount(out, record.isAltered ? 1 : 0);
         packCount(out, rows[row].size());
         for (const auto& [column, cell] : rows[row]) {
             packCount(out, numbers[column]);
@@ -172,8 +173,9 @@ Batch RecordPacker::unpack(const std::shared_ptr<const Buffer>& packed) const
     absl::flat_hash_map<std::uint64_t, std::shared_ptr<Column>> columns;
     for (Unpacker in(packed->view()); !in.isAtEnd();) {
         const Row row = batch.size();
-        const RecordOrigin& record = batch.records.emplace_back(
-            RecordOrigin{in.count(), in.count(), in.bytes(in.count()), static_cast<std::uint32_t>(in.count())});
+        const RecordOrigin& record =
+            batch.records.emplace_back(RecordOrigin{in.count(), in.count(), in.bytes(in.count()),
+                                                    static_cast<std::uint32_t>(in.count()), false, in.count() == 1});
         for (std::uint64_t cells = in.count(); cells > 0; --cells) {
             const std::uint64_t number = in.count();
             std::shared_ptr<Column>& column = columns[number];

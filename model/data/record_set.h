@@ -53,6 +53,7 @@ struct ColumnHint {
     std::optional<BoxFormat> box;           ///< Set where the values are boxes, in groups of four.
     std::optional<Shape> shape;             ///< What a parser would give the values.
     std::optional<Array> fallback;          ///< What a parser would give where the column is absent.
+    bool isTime = false;                    ///< Its numbers are shown as dates.
 };
 
 using ColumnHints = std::map<std::string, ColumnHint, std::less<>>;
@@ -85,6 +86,7 @@ struct RecordSetInfo {
     bool hasChecksums = true;
     /// Whether a record's payload is the whole record, so that copying it to another file makes sense.
     bool payloadStandsAlone = true;
+    std::vector<std::string> assignedColumns; ///< In which a record may differ from its payload.
     /// The order of the columns, where the format gives one.
     std::vector<std::string> columnOrder;
     bool hasChosenColumns = false; ///< Those of `columnOrder`, and no others.

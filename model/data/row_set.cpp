@@ -81,6 +81,16 @@ std::uint64_t RowSet::rank(RecordNumber number) const
     return total - (contains(number) ? 1 : 0);
 }
 
+void RowSet::forEach(const std::function<void(RecordNumber)>& visit) const
+{
+    RecordNumber base = 0;
+    for (const Roaring& part : m_bitmaps->parts) {
+        for (const std::uint32_t low : part)
+            visit(base + low);
+        base += RecordNumber{1} << 32;
+    }
+}
+
 std::vector<RecordNumber> RowSet::first(std::size_t count) const
 {
     std::vector<RecordNumber> numbers(std::min<std::uint64_t>(count, size()));

@@ -2,6 +2,7 @@
 
 #include "model/data/problem.h"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -27,6 +28,7 @@ public:
     RecordNumber at(std::uint64_t position) const;
     /// How many numbers are less than `number`.
     std::uint64_t rank(RecordNumber number) const;
+    void forEach(const std::function<void(RecordNumber)>& visit) const;
     std::vector<RecordNumber> first(std::size_t count) const;
 
 private:

@@ -58,23 +58,24 @@ void addFeatures(tensorflow::Features& features, const std::string& name, const 
         job.note(fmt::format("\"{}\" is written as a flat list, since an Example has no shapes.", name));
 }
 
-} // namespace
-
-std::string encodeExample(const RowCells& cells, Row row, bool keepsSteps, ExportJob& job)
+void addCells(tensorflow::SequenceExample& example, const RowCells& cells, Row row, bool keepsSteps, ExportJob& job,
+              const std::set<std::string>& featureLists = {})
 {
-    tensorflow::SequenceExample example;
-    tensorflow::Features& context = *example.mutable_context();
     cells.forEachName(row, [&](RowCells::Cells named) {
         std::string name = cells.columns()[named.front().column]->name();
         const Array cell = cells.array(named.front());
-        if (!keepsSteps || cell.layout.splits.empty())
-            return addFeatures(context, name, cell, job);
+        if ((!keepsSteps || cell.layout.splits.empty()) && !featureLists.contains(name))
+            return addFeatures(*example.mutable_context(), name, cell, job);
         if (name.ends_with("[]"))
             name.resize(name.size() - 2);
         tensorflow::FeatureList& list = (*example.mutable_feature_lists()->mutable_feature_list())[name];
-        for (const Values step : cells.steps(named))
+        for (const Values step : cell.layout.splits.empty() ? std::vector{cell.values} : cells.steps(named))
             fillFeature(*list.add_feature(), step, name, job);
     });
+}
+
+std::string bytesOfExample(const tensorflow::SequenceExample& example)
+{
     std::string bytes;
     google::protobuf::io::StringOutputStream stream(&bytes);
     google::protobuf::io::CodedOutputStream coded(&stream);
@@ -83,6 +84,41 @@ std::string encodeExample(const RowCells& cells, Row row, bool keepsSteps, Expor
         throw Error("A record would be larger than the 2 GiB that an Example can be.");
     coded.Trim();
     return bytes;
+}
+
+/// Returns whether it was a feature list. One has "[]" after its name where the context has that name too.
+bool removeColumn(tensorflow::SequenceExample& example, const std::string& name)
+{
+    if (example.mutable_context()->mutable_feature()->erase(name) > 0 || !example.has_feature_lists())
+        return false;
+    auto& lists = *example.mutable_feature_lists()->mutable_feature_list();
+    return lists.erase(name) > 0 || (name.ends_with("[]") && lists.erase(name.substr(0, name.size() - 2)) > 0);
+}
+
+} // namespace
+
+std::string encodeExample(const RowCells& cells, Row row, bool keepsSteps, ExportJob& job)
+{
+    tensorflow::SequenceExample example;
+    example.mutable_context();
+    addCells(example, cells, row, keepsSteps, job);
+    return bytesOfExample(example);
+}
+
+std::string alterExample(const RecordOrigin& record, const std::vector<std::string>& replaced, const RowCells& cells,
+                         Row row, ExportJob& job)
+{
+    tensorflow::SequenceExample example;
+    if (!example.ParseFromArray(record.payload.data(), static_cast<int>(record.payload.size())))
+        throw Error("Record {} is no Example, so no column of it can be set. Leave it out with a filter.",
+                    record.number);
+    std::set<std::string> featureLists;
+    for (const std::string& name : replaced) {
+        if (removeColumn(example, name))
+            featureLists.insert(name);
+    }
+    addCells(example, cells, row, example.has_feature_lists(), job, featureLists);
+    return bytesOfExample(example);
 }
 
 } // namespace tensorscope

@@ -9,4 +9,8 @@ namespace tensorscope {
 /// without, the parts of ragged and sparse cells become features of their own.
 std::string encodeExample(const RowCells& cells, Row row, bool keepsSteps, ExportJob& job);
 
+/// The stored Example or SequenceExample, with these cells in place of the columns that are `replaced`.
+std::string alterExample(const RecordOrigin& record, const std::vector<std::string>& replaced, const RowCells& cells,
+                         Row row, ExportJob& job);
+
 } // namespace tensorscope

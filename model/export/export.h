@@ -9,6 +9,14 @@
 namespace tensorscope {
 
 ExportReport exportRecords(const RecordSet& records, const ExportOptions& options, Progress& progress);
+struct ExportPart {
+    const RecordSet* records;
+    Path output;
+};
+
+/// Several outputs in place of the options' own, all or none. Columns get the types that fit `whole`.
+ExportReport exportRecords(std::span<const ExportPart> parts, const RecordSet& whole, const ExportOptions& options,
+                           Progress& progress);
 ExportReport exportTensors(const TensorSetPtr& tensors, const ExportOptions& options, Progress& progress);
 
 } // namespace tensorscope

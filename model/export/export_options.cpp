@@ -3,11 +3,15 @@
 #include "model/io/error.h"
 
 #include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
 
 constexpr auto formatTable = std::to_array<ExportFormatTraits>({
+    {ExportFormat::Parquet, "parquet", ".parquet", "Parquet", true, false, false},
+    {ExportFormat::Arrow, "arrow", ".arrow", "Arrow", true, false, false},
     {ExportFormat::Csv, "csv", ".csv", "CSV", true, true, true},
     {ExportFormat::Tsv, "tsv", ".tsv", "TSV", true, true, true},
     {ExportFormat::JsonLines, "jsonl", ".jsonl", "JSON Lines", true, true, true},
@@ -30,6 +34,39 @@ std::span<const ExportFormatTraits> exportFormats()
 const ExportFormatTraits& traitsOf(ExportFormat format)
 {
     return formatTable.at(static_cast<std::size_t>(format));
+}
+
+std::vector<SplitShare> parseSplits(const std::string& text)
+{
+    static const RE2 form(R"(\s*([\w]+)\s*=\s*([\d.]+)%?\s*)");
+    std::vector<SplitShare> splits;
+    double sum = 0;
+    for (const std::string& part : std::vector<std::string>(absl::StrSplit(text, ','))) {
+        SplitShare split;
+        if (!RE2::FullMatch(part, form, &split.name, &split.percent) ||
+            std::ranges::count(splits, split.name, &SplitShare::name) > 0)
+            throw Error("Write the splits as train=80,validation=10,test=10, each with a name of its own.");
+        sum += split.percent;
+        splits.push_back(split);
+    }
+    if (std::abs(sum - 100) > 1e-6)
+        throw Error("The splits add up to {:g}%, and must come to 100%.", sum);
+    return splits;
+}
+
+std::string splitsText(const std::vector<SplitShare>& splits)
+{
+    std::string text;
+    for (const SplitShare& split : splits)
+        text += fmt::format("{}{}={}", text.empty() ? "" : ",", split.name, split.percent);
+    return text;
+}
+
+Path pathOfSplit(const Path& output, const std::string& split)
+{
+    std::string name = output.filename();
+    const std::size_t suffix = name.rfind('.', name.ends_with(".gz") ? name.size() - 4 : name.size());
+    return output.parent_path() / name.insert(std::min(suffix, name.size()), '-' + split);
 }
 
 ExportFormat chooseFormat(const std::string& name, const Path& output)

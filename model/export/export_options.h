@@ -8,6 +8,8 @@
 namespace tensorscope {
 
 enum class ExportFormat : std::uint8_t {
+    Parquet,
+    Arrow,
     Csv,
     Tsv,
     JsonLines,
@@ -35,6 +37,28 @@ const ExportFormatTraits& traitsOf(ExportFormat format);
 /// The format called `name`, or if that is empty the one that the suffix of `output` gives. Throws Error.
 ExportFormat chooseFormat(const std::string& name, const Path& output);
 
+inline bool isColumnar(ExportFormat format)
+{
+    return format == ExportFormat::Parquet || format == ExportFormat::Arrow;
+}
+
+inline bool isRecordFile(ExportFormat format)
+{
+    return format == ExportFormat::TfRecord || format == ExportFormat::TfRecordGzip;
+}
+
+/// One of several outputs among which the records are dealt.
+struct SplitShare {
+    std::string name;
+    double percent = 0;
+};
+
+/// "train=80,validation=10,test=10". Throws Error.
+std::vector<SplitShare> parseSplits(const std::string& text);
+std::string splitsText(const std::vector<SplitShare>& splits);
+/// "kept-train.tfrecord.gz"
+Path pathOfSplit(const Path& output, const std::string& split);
+
 struct ExportOptions {
     Path output; ///< "-" is standard output.
     ExportFormat format = ExportFormat::JsonLines;
@@ -45,6 +69,9 @@ struct ExportOptions {
     bool rawIds = false;      ///< Leaves ids as numbers, though they have names.
     bool forTerminal = false; ///< Escapes control characters.
     std::uint32_t shards = 0;
+    std::vector<SplitShare> splits;
+    std::string splitKey; ///< Records that agree in this expression go to the same split.
+    bool isTrial = false; ///< The types of columns are judged by the selection alone.
     std::optional<DType> floatType;
     std::vector<Path> otherInputs; ///< Beyond those of the data, which it may not replace either.
 };

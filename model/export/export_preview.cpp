@@ -8,6 +8,7 @@
 #include "model/io/temporary_folder.h"
 #include "model/query/tensor_selection.h"
 
+#include "model/data/notation.h"
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
@@ -54,6 +55,61 @@ std::string firstLines(const Path& file, const Progress& progress)
     return text;
 }
 
+std::string previewOfCell(const std::optional<Array>& cell, bool isScalar)
+{
+    if (!cell)
+        return "null";
+    constexpr std::size_t mostItems = 12;
+    const Values values = cell->values;
+    const auto isLarge = [](std::string_view string) { return string.size() > KiB; };
+    if (values.dtype == DType::String && std::ranges::any_of(values.strings(), isLarge))
+        return isScalar ? humanSize(values.strings().front().size()) : counted(values.size, "long string");
+    if (values.size > mostItems && cell->layout.shape.size() + cell->layout.splits.size() > 1)
+        return fmt::format("{} {}", dtypeName(values.dtype),
+                           shapeText(cell->layout.uniformShape().value_or(cell->layout.shape)));
+    Buffer text;
+    if (isScalar)
+        notation::appendItem(text, values, 0);
+    else if (values.size > mostItems)
+        notation::appendList(text, values.slice(0, mostItems));
+    else
+        notation::appendArray(text, *cell);
+    std::string shown = text.toString();
+    return printable(values.size > mostItems ? shown.insert(shown.size() - 1, ", …") : shown, 200);
+}
+
+std::vector<std::vector<std::string>> tableOf(const RecordSet& records, Progress& progress)
+{
+    DataSetProfile profile = profileRecords(records, ColumnChoice::all(), progress);
+    profile.addUnseen(records.info());
+    std::vector<std::string> names = profile.names();
+    names.resize(std::min(names.size(), previewLines));
+    std::vector<std::vector<std::string>> table(1);
+    std::set<std::string> lists;
+    for (const ColumnProfile& column : profile.columns) {
+        if (column.present > 0 && (column.lengths.min != 1 || column.lengths.max != 1 || column.depths.max > 1))
+            lists.insert(column.key.name);
+    }
+    for (const std::string& name : names)
+        table.front().push_back(printable(name, 200));
+    const auto work = [&](const Batch& batch) {
+        std::vector<std::vector<std::string>> rows;
+        for (Row row = 0; row < batch.size() && rows.size() < previewLines; ++row) {
+            if (batch.records[row].damaged)
+                continue;
+            std::vector<std::string>& cells = rows.emplace_back();
+            for (const std::string& name : names)
+                cells.push_back(previewOfCell(batch.cell(name, row), !lists.contains(name)));
+        }
+        return [&table, rows] {
+            table.insert(table.end(), rows.begin(), rows.end());
+            return true;
+        };
+    };
+    records.scan({.order = ScanOrder::Shown}, work, progress);
+    return table;
+}
+
 } // namespace
 
 ExportPreview previewExport(const DataSet& data, View view, const ExportOptions& options, std::uint64_t records,
@@ -65,17 +121,32 @@ ExportPreview previewExport(const DataSet& data, View view, const ExportOptions&
             tensorLines(selectTensors(*tensors, view, progress)->info(), {options, progress}, preview.estimatedBytes);
         return preview;
     }
+    if (view.sample)
+        records = view.sample->percent
+                      ? static_cast<std::uint64_t>(static_cast<double>(records) * *view.sample->percent / 100)
+                      : std::min(records, view.sample->count);
     const TemporaryFolder temporary;
     const Path& folder = temporary.path();
     const ExportFormat format = options.format;
     constexpr std::uint64_t previewedRecords = 20;
-    view.limit = std::min(view.limit.value_or(previewedRecords), previewedRecords);
+    const std::uint64_t limit = view.limit.value_or(RecordRange::noEnd);
+    view.limit = std::min(limit, previewedRecords);
     const ExportOptions trial{.output = folder / "preview",
                               .format = format,
+                              .replaces = true,
                               .skipsDamaged = true,
                               .rawText = options.rawText,
-                              .rawIds = options.rawIds};
-    const ExportReport report = exportView(data, view, trial, progress, findings);
+                              .rawIds = options.rawIds,
+                              .isTrial = true};
+    ExportReport report = exportView(data, view, trial, progress, findings);
+    if (isColumnar(format)) {
+        const RecordReading reading = applyReading(std::get<IndexedRecordsPtr>(data), view, progress);
+        preview.table = tableOf(*recordsToExport(reading, view, trial, progress, {.findings = findings}), progress);
+        if (temporary.bytes() < 64 * KiB) { // So few rows are nearly all metadata.
+            view.limit = std::min(limit, 200 * previewedRecords);
+            report = exportView(data, view, trial, progress, findings);
+        }
+    }
     preview.estimatedBytes = temporary.bytes();
     if (report.count > 0 && records > report.count)
         preview.estimatedBytes = preview.estimatedBytes / report.count * records;
@@ -87,7 +158,7 @@ ExportPreview previewExport(const DataSet& data, View view, const ExportOptions&
                        tensorLines(std::get<TensorSetPtr>(arrays)->info(), {trial, progress}, ignored);
     } else if (format == ExportFormat::Files || traitsOf(format).isText) {
         preview.text = firstLines(format == ExportFormat::Files ? trial.output / "index.csv" : trial.output, progress);
-    } else {
+    } else if (!isColumnar(format)) {
         const ExportOptions lines{.output = folder / "lines"};
         exportView(recognise({trial.output}, progress).open({}, progress), {}, lines, progress);
         preview.text = firstLines(lines.output, progress);

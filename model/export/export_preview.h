@@ -6,6 +6,8 @@ namespace tensorscope {
 
 struct ExportPreview {
     std::string text; ///< The first lines, or the names that will be written. Safe to show.
+    /// For a format that is a table: the names of its columns, and then its first rows.
+    std::vector<std::vector<std::string>> table;
     std::uint64_t estimatedBytes = 0;
 };
 

@@ -122,7 +122,9 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
         for (Row row = 0; row < batch.size(); ++row) {
             if (batch.records[row].damaged)
                 continue;
-            if (info.payloadStandsAlone)
+            if (info.payloadStandsAlone && batch.records[row].isAltered)
+                appendFrame(framed->bytes, alterExample(batch.records[row], info.assignedColumns, cells, row, job));
+            else if (info.payloadStandsAlone)
                 appendFrame(framed->bytes, batch.records[row].payload);
             else
                 appendFrame(framed->bytes, encodeExample(cells, row, info.payload.ends_with("Example"), job));
@@ -135,7 +137,8 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
             return true;
         };
     };
-    const ColumnChoice columns = info.payloadStandsAlone ? ColumnChoice::only({}) : ColumnChoice::all();
+    const ColumnChoice columns =
+        info.payloadStandsAlone ? ColumnChoice::only(info.assignedColumns) : ColumnChoice::all();
     job.accept(records.scan({.columns = columns, .order = ScanOrder::Shown}, work, job.progress));
     writer.finish();
 }

@@ -1,16 +1,70 @@
 #include "model/export/view_export.h"
 
+#include "model/analysis/checks/filter_text.h"
+#include "model/analysis/logs/log.h"
 #include "model/analysis/logs/long_form.h"
 #include "model/export/export.h"
-#include "model/query/log_selection.h"
 #include "model/query/tensor_selection.h"
 #include "model/query/view_commands.h"
 
 namespace tensorscope {
+namespace {
+
+/// Each is a stretch of hash(), so a record stays in its split as the data grows. The names go into that, so that one
+/// split can be divided again.
+std::vector<std::string> filtersOfSplits(const ExportOptions& options)
+{
+    if (!options.splitKey.empty())
+        Filter{options.splitKey, "expression"};
+    std::string lot = "hash(" + (options.splitKey.empty() ? "row()" : options.splitKey);
+    for (const SplitShare& split : options.splits)
+        lot += ", " + filterString(split.name);
+    lot += ')';
+    std::vector<std::string> filters;
+    double sum = 0;
+    for (const SplitShare& split : options.splits) {
+        const double low = std::exchange(sum, sum + split.percent) / 100;
+        filters.push_back(
+            fmt::format("{0} >= {1} and {0} < {2}", lot, low, &split == &options.splits.back() ? 1 : sum / 100));
+    }
+    return filters.empty() ? std::vector<std::string>(1) : filters;
+}
+
+/// Changed records would have numbers where the others keep their bytes.
+void requireOneStoredType(const RecordReading& reading, const View& view, Progress& progress)
+{
+    for (const std::vector<Decoding>* decodings : {&view.decodings, &reading.stored->info().describedDecodings}) {
+        for (const Decoding& decoding : *decodings) {
+            const std::string& name = decoding.column;
+            const bool isSet = std::ranges::count(view.assignments, name, &Assignment::column) > 0;
+            if (isSet && decoding.dtype != DType::String &&
+                requireColumns(*reading.stored, {name}, progress)[name].hasText)
+                throw Error("\"{}\" is decoded from bytes, which its new values cannot be written back as. Set a new "
+                            "column, or choose the columns to write.",
+                            name);
+        }
+    }
+}
+
+} // namespace
+
+RecordSetPtr recordsToExport(const RecordReading& reading, const View& view, const ExportOptions& options,
+                             Progress& progress, SelectionOptions selection)
+{
+    if (exportsLongForm(reading.stored->info(), view, options.format))
+        return longFormOf(selectRecords(reading, view, progress, selection));
+    selection.form = isRecordFile(options.format) ? ValueForm::ChosenDecodings : ValueForm::Decoded;
+    const RecordSetPtr selected = selectRecords(reading, view, progress, selection);
+    const bool copiesRecords = isRecordFile(options.format) && selected->info().payloadStandsAlone;
+    if (copiesRecords)
+        requireOneStoredType(reading, view, progress);
+    return options.rawIds || copiesRecords ? selected : withIdsNamed(selected, view.namedColumns());
+}
 
 bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format)
 {
-    const bool isTable = format == ExportFormat::Csv || format == ExportFormat::Tsv || format == ExportFormat::Npz;
+    const bool isTable =
+        format == ExportFormat::Csv || format == ExportFormat::Tsv || format == ExportFormat::Npz || isColumnar(format);
     return isLog(records) && view.columns.empty() && isTable;
 }
 
@@ -19,21 +73,27 @@ ExportReport exportView(const DataSet& data, const View& view, const ExportOptio
 {
     if (const auto* stored = std::get_if<TensorSetPtr>(&data))
         return exportTensors(selectTensors(*stored, view, progress), options, progress);
-    const bool keepsLists = options.format == ExportFormat::TfRecord || options.format == ExportFormat::TfRecordGzip;
     const IndexedRecordsPtr& stored = std::get<IndexedRecordsPtr>(data);
-    if (exportsLongForm(stored->info(), view, options.format)) {
-        ExportReport report =
-            exportRecords(*longFormOf(selectEvents(stored, view, progress, {.findings = findings})), options, progress);
+    const RecordReading reading = applyReading(stored, view, progress);
+    std::vector<RecordSetPtr> selections;
+    std::vector<ExportPart> parts;
+    for (const std::string& filter : filtersOfSplits(options)) {
+        selections.push_back(recordsToExport(reading, view, options, progress, {.findings = findings, .part = filter}));
+        parts.push_back(
+            {selections.back().get(),
+             filter.empty() ? options.output : pathOfSplit(options.output, options.splits[parts.size()].name)});
+    }
+    // Exports of different records of one source then have the same types.
+    const bool judgesAll = isColumnar(options.format) && !options.isTrial;
+    const RecordSetPtr whole =
+        judgesAll ? recordsToExport(reading, partOf(view, readingParts.with({ViewPart::Columns})), options, progress)
+                  : selections.front();
+    ExportReport report = exportRecords(parts, *whole, options, progress);
+    const std::span warnings = std::span(selections.front()->info().warnings).subspan(stored->info().warnings.size());
+    report.notes.insert(report.notes.begin(), warnings.begin(), warnings.end());
+    if (exportsLongForm(stored->info(), view, options.format))
         report.notes.emplace_back(
             "A log is written with a row for each logged number. Choose columns to get anything else.");
-        return report;
-    }
-    const RecordSetPtr selected =
-        selectRecords(stored, view, progress, {keepsLists ? ValueForm::ChosenDecodings : ValueForm::Decoded, findings});
-    const RecordSetPtr written = options.rawIds ? selected : withIdsNamed(selected, view.namedColumns());
-    ExportReport report = exportRecords(*written, options, progress);
-    const std::span warnings = std::span(selected->info().warnings).subspan(stored->info().warnings.size());
-    report.notes.insert(report.notes.begin(), warnings.begin(), warnings.end());
     return report;
 }
 
@@ -45,6 +105,8 @@ std::string exportCommand(const View& view, const ExportOptions& options)
         .add("--dtype", options.floatType ? dtypeName(*options.floatType) : "")
         .add("--format", isFormatEvident ? "" : std::string(format.name))
         .add("--shards", options.shards > 0 ? std::to_string(options.shards) : "")
+        .add("--splits", splitsText(options.splits))
+        .add("--keep-together", options.splitKey)
         .addFlag("--skip-damaged", options.skipsDamaged)
         .addFlag("--raw-text", options.rawText)
         .addFlag("--raw-ids", options.rawIds)

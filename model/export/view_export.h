@@ -8,6 +8,10 @@ namespace tensorscope {
 /// A log's own columns would make a table that is nearly all gaps.
 bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format);
 
+/// What a view shows, in the form in which this format takes it.
+RecordSetPtr recordsToExport(const RecordReading& reading, const View& view, const ExportOptions& options,
+                             Progress& progress, SelectionOptions selection = {});
+
 /// Exports what a view shows of `data`, which must have been opened from its source.
 ExportReport exportView(const DataSet& data, const View& view, const ExportOptions& options, Progress& progress,
                         const std::shared_ptr<const std::vector<Finding>>& findings = nullptr);

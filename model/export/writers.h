@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/export/columnar/table_schema.h"
 #include "model/export/export_job.h"
 
 /// One writer for each output format. All stream, in memory that does not grow with the output.
@@ -10,6 +11,9 @@ ScanReport writeRecordLines(const RecordSet& records, Sink& sink, Progress& prog
 void writeRecordTable(const RecordSet& records, ExportJob& job);
 void writeRecordArrays(const RecordSet& records, ExportJob& job);
 void writeRecordShards(const RecordSet& records, ExportJob& job);
+void writeParquet(const RecordSet& records, const TableSchema& schema, ExportJob& job);
+/// A file, or to standard output a stream.
+void writeArrow(const RecordSet& records, const TableSchema& schema, ExportJob& job);
 void writeRecordFolder(const RecordSet& records, ExportJob& job);
 
 /// These take only tensors that are known to be intact.

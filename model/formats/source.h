@@ -11,6 +11,12 @@ namespace tensorscope {
 
 using DataSet = std::variant<IndexedRecordsPtr, TensorSetPtr>;
 
+/// The files that it is read from, which no output may replace.
+inline std::vector<Path> inputsOf(const DataSet& data)
+{
+    return std::visit([](const auto& set) { return set->info().inputs(); }, data);
+}
+
 /// How records are to be decoded, where the user knows better than their content tells.
 struct DecodeAs {
     std::string type;              ///< Empty, "bytes" or the full name of a message.

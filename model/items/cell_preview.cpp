@@ -3,6 +3,7 @@
 #include "model/analysis/content/content_kind.h"
 #include "model/analysis/content/token_text.h"
 #include "model/data/notation.h"
+#include "model/data/timestamps.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
@@ -86,6 +87,9 @@ CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumb
                    CellPreview::Style::Muted, picture->image};
         if (values.dtype == DType::String && values.size > 1)
             preview.text += QObject::tr(", 1 of %1").arg(values.size);
+    } else if (hint && hint->isTime && isNumeric(values.dtype)) {
+        preview.text = qs(timestampText(numberAt(values, 0))).replace('T', ' ').remove('Z') +
+                       (values.size > 1 ? QObject::tr(", 1 of %1").arg(values.size) : QString());
     } else if (names && names->use == IdNames::Use::Vocabulary && isInteger(values.dtype)) {
         preview.text = shown(tokenText(values.slice(0, std::min<std::size_t>(values.size, 60)), *names), previewBytes) +
                        (values.size > 60 ? "…" : "");

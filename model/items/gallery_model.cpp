@@ -26,6 +26,7 @@ GalleryModel::GalleryModel(RecordSession& session, qreal pixelRatio, QObject* pa
     });
     followRows(m_window, session.rows());
     connect(&session, &RecordSession::appearanceChanged, this, &GalleryModel::resetPreviews);
+    connect(&session.marks(), &Result::changed, this, repaint);
     connect(&m_previews, &PreviewCache::loaded, this, repaint);
 }
 
@@ -39,6 +40,7 @@ QVariant GalleryModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole: return qs(grouped(*number)) + (tile && !tile->text.isEmpty() ? "  " + tile->text : QString());
     case Qt::ToolTipRole: return tile ? plainTip(tile->text) : QVariant();
+    case MarkedRole: return m_session.marks().contains(*number);
     case PictureRole: return tile ? tile->picture : QVariant();
     case ToneRole: return QVariant::fromValue(preview && !preview->damage.isEmpty() ? Tone::Bad : Tone::Muted);
     default: return {};

@@ -23,6 +23,10 @@ RecordTableModel::RecordTableModel(RecordSession& session, qreal pixelRatio, QOb
         endInsertRows();
     });
     followRows(m_window, session.rows());
+    connect(&session.marks(), &Result::changed, this, [this] {
+        if (m_rowCount > 0)
+            Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount() - 1));
+    });
     connect(&session, &RecordSession::appearanceChanged, this, &RecordTableModel::resetPreviews);
     connect(&session.statistics(), &Result::changed, this,
             [this] { Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1); });
@@ -72,6 +76,9 @@ QVariant RecordTableModel::data(const QModelIndex& index, int role) const
     if (!index.isValid() || m_window.base() + index.row() >= m_session.rows().order().size())
         return {};
     const RecordNumber number = numberAt(index.row());
+    const bool isMarked = m_session.marks().contains(number);
+    if (role == MarkedRole)
+        return isMarked;
     const RecordPreview* preview = m_previews.find(number);
     if (index.column() > 0)
         return preview ? cellData(*preview, index.column(), role) : QVariant();
@@ -80,7 +87,8 @@ QVariant RecordTableModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole: return qs(grouped(number));
     case Qt::TextAlignmentRole: return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     case Qt::ToolTipRole: return isDamaged ? plainTip(preview->damage) : QVariant();
-    case ToneRole: return QVariant::fromValue(isDamaged ? Tone::Bad : Tone::Muted);
+    case ToneRole: return QVariant::fromValue(isDamaged ? Tone::Bad : isMarked ? Tone::Warning : Tone::Muted);
+    case IconNameRole: return isMarked ? QStringLiteral("mark") : QString();
     default: return {};
     }
 }

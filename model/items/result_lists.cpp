@@ -179,19 +179,26 @@ ListContent columnChangeList(const std::shared_ptr<const RecordComparison>& comp
 {
     ListContent list{{textHeading(QObject::tr("Feature"), 26),
                       textHeading(QObject::tr("Status"), 11),
-                      {QObject::tr("Distance")},
-                      textHeading(QObject::tr("In A"), 14),
-                      textHeading(QObject::tr("In B"), 14),
-                      textHeading(QObject::tr("Note"), 20)}};
+                      {QObject::tr("Distance"), 8},
+                      {QObject::tr("Noise"), 6},
+                      textHeading(QObject::tr("In A"), 12),
+                      textHeading(QObject::tr("In B"), 12),
+                      textHeading(QObject::tr("What moved"), 30)}};
     list.listAll(comparison->columns.size());
     list.cell = [comparison](std::size_t item, int column) -> ListCell {
         const ColumnChange& change = comparison->columns[item];
-        const std::optional<ColumnStatistics>& side = column == 3 ? change.a : change.b;
+        const std::optional<ColumnStatistics>& side = column == 4 ? change.a : change.b;
+        const Tone tone = change.hasDrifted() ? Tone::Plain : Tone::Muted;
         switch (column) {
-        case 0: return ListCell::ofText(change.name);
-        case 1: return changeCell(change.status);
-        case 2: return {QString::number(change.distance, 'f', 3), change.distance};
-        case 5: return ListCell::ofText(change.note());
+        case 0: return ListCell::ofText(change.name, tone);
+        case 1:
+            return change.status == Change::Changed
+                       ? (change.hasDrifted() ? ListCell{.text = QObject::tr("drifted"), .tone = Tone::Warning}
+                                              : ListCell{.text = QObject::tr("noise"), .tone = tone})
+                       : changeCell(change.status);
+        case 2: return {QString::number(change.distance, 'f', 3), change.distance, tone};
+        case 3: return {QString::number(change.noise, 'f', 3), change.noise, Tone::Muted};
+        case 6: return ListCell::ofText(change.note(), tone);
         default: return side ? ListCell{.bars = barHeights(side->summary, 32)} : ListCell();
         }
     };

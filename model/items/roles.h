@@ -11,6 +11,7 @@ enum ItemRole : int {        // NOLINT(performance-enum-size): Qt's roles are in
     PictureRole,             ///< QImage.
     CaptionRole,             ///< A header's second line.
     IconNameRole,
+    MarkedRole, ///< bool
 };
 
 enum class Tone : std::uint8_t { Plain, Muted, Warning, Bad };

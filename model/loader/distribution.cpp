@@ -2,6 +2,8 @@
 
 #include "model/analysis/tensors/tensor_statistics.h"
 
+#include "model/loader/qt_text.h"
+#include "model/query/split_column.h"
 #include <cmath>
 
 namespace tensorscope {
@@ -19,7 +21,60 @@ SummaryOptions optionsOver(Interval range, std::size_t bins, bool areIntegers)
         .bins = static_cast<std::size_t>(count), .range = Interval{low, low + count * width}, .holdsLastEdge = false};
 }
 
+/// Summarises all the columns of some records when one is asked for, and keeps them for the questions that follow.
+class SharedPass {
+public:
+    SharedPass(RecordSetPtr records, Measure measure) : m_records(std::move(records)), m_measure(measure) {}
+
+    Summary summaryOf(const std::string& column, const SummaryOptions& options, Progress& progress)
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_statistics.isComplete || options.bins != m_options.bins || options.range != m_options.range) {
+            m_statistics = summariseRecords(*m_records, {.measure = m_measure, .options = options}, progress);
+            m_options = options;
+        }
+        const ColumnStatistics* own = m_statistics.find(column);
+        return own ? own->summary
+                   : Summary{.dtype = m_statistics.columns.empty() ? DType::Untyped
+                                                                   : m_statistics.columns.front().summary.dtype};
+    }
+
+private:
+    RecordSetPtr m_records;
+    Measure m_measure;
+    std::mutex m_mutex;
+    SummaryOptions m_options;
+    RecordStatistics m_statistics;
+};
+
 } // namespace
+
+std::vector<DistributionSource> DistributionSource::ofGroups(const GroupedRecords& groups, const RecordSetPtr& records,
+                                                             const std::string& column, Measure measure)
+{
+    constexpr std::size_t mostClasses = 7;
+    const std::vector<std::size_t>& order = groups.groups.order;
+    std::vector<std::string> filters;
+    QStringList names;
+    for (const std::size_t group :
+         std::span(order).first(order.size() > mostClasses ? mostClasses - 1 : order.size())) {
+        filters.push_back(groups.filterOf(group));
+        names << shown(groups.by.front().expression, 30) + ": " + qs(groups.nameOf(group));
+    }
+    if (order.size() > mostClasses) {
+        filters.push_back(fmt::format("not ({})", fmt::join(filters, " or ")));
+        names << QObject::tr("%1 others").arg(qs(grouped(order.size() - names.size())));
+    }
+    const auto pass = std::make_shared<SharedPass>(
+        splitColumn(records, column, std::vector<Filter>(filters.begin(), filters.end())), measure);
+    std::vector<DistributionSource> sources;
+    for (const QString& name : names)
+        sources.push_back(
+            {name, [pass, own = std::to_string(sources.size())](const SummaryOptions& options, Progress& progress) {
+                 return pass->summaryOf(own, options, progress);
+             }});
+    return sources;
+}
 
 DistributionSource DistributionSource::ofColumn(const QString& name, RecordSetPtr records, const std::string& column,
                                                 Measure measure)
@@ -28,9 +83,8 @@ DistributionSource DistributionSource::ofColumn(const QString& name, RecordSetPt
                                                                            Progress& progress) {
         const RecordStatistics all =
             summariseRecords(*records, {ColumnChoice::only({column}), measure, options}, progress);
-        const auto usual = std::ranges::max_element(all.columns, {},
-                                                    [](const ColumnStatistics& each) { return each.profile.weight(); });
-        return usual == all.columns.end() ? Summary() : usual->summary;
+        const ColumnStatistics* usual = all.find(column);
+        return usual ? usual->summary : Summary();
     };
     return {name, summarise};
 }

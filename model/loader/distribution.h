@@ -5,6 +5,7 @@
 #include "model/data/record_set.h"
 #include "model/data/tensor_set.h"
 
+#include "model/query/questions.h"
 #include <QString>
 
 namespace tensorscope {
@@ -15,9 +16,13 @@ struct DistributionSource {
     /// Reads them all, on another thread.
     std::function<Summary(const SummaryOptions&, Progress&)> summarise;
     std::shared_ptr<const IdNames> labels;
+    bool isTime = false;
 
     static DistributionSource ofColumn(const QString& name, RecordSetPtr records, const std::string& column,
                                        Measure measure);
+    /// One for each of the largest groups, and one for all the others. They share their passes over the records.
+    static std::vector<DistributionSource> ofGroups(const GroupedRecords& groups, const RecordSetPtr& records,
+                                                    const std::string& column, Measure measure);
     static DistributionSource ofTensor(const QString& name, TensorSetPtr tensors, TensorId id);
 };
 

@@ -86,6 +86,8 @@ Opened openForWindow(const Source& source, const ViewChoice& choice, const Memor
     if (!earlier && choice.inheritedFrom)
         earlier = memory.recall(*choice.inheritedFrom, opened.warnings);
     opened.view = earlier.value_or(choice.inherited.value_or(View()));
+    if (opened.view.marks.empty() && opened.remembered) // A view without marks is no reason to lose them.
+        opened.view.marks = opened.remembered->marks;
     const DecodeAs typeBefore = opened.view.as;
     if (choice.change)
         choice.change(opened.view);

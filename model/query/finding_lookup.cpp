@@ -18,8 +18,9 @@ bool hasBoxes(const RecordReading& reading, Progress& progress)
 
 } // namespace
 
-FindingLookup::FindingLookup(const RecordReading& reading, const std::vector<Finding>* known, Progress& progress)
-    : m_reading(reading), m_progress(progress)
+FindingLookup::FindingLookup(const RecordReading& reading, const std::vector<Mark>& marks,
+                             const std::vector<Finding>* known, Progress& progress)
+    : m_reading(reading), m_marks(marks), m_progress(progress)
 {
     if (known)
         m_findings[""] = *known;
@@ -28,8 +29,8 @@ FindingLookup::FindingLookup(const RecordReading& reading, const std::vector<Fin
 RowSet FindingLookup::recordsOf(const FindingQuery& query)
 {
     requireMeaning(query);
-    const View checked{.where = query.among};
-    if (query.id == "duplicate" && !query.columns.empty())
+    const View checked{.where = query.among, .marks = m_marks};
+    if (query.id == "duplicate")
         return findDuplicates(*selectRecords(m_reading, checked, m_progress), query.columns, m_progress);
     if (!m_findings.contains(query.among))
         m_findings[query.among] = checkSelection(m_reading, checked, m_progress).findings;

@@ -3,10 +3,22 @@
 #include "model/analysis/content/token_text.h"
 #include "model/analysis/records/decoding.h"
 #include "model/data/record_adapter.h"
+#include "model/data/timestamps.h"
 #include "model/formats/id_names/id_names.h"
+#include "model/query/computed_columns.h"
 
 namespace tensorscope {
 namespace {
+
+Array datesOf(const Array& cell)
+{
+    std::vector<std::string> texts(cell.values.size);
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        texts[i] = timestampText(numberAt(cell.values, i));
+    Array dates = Array::ofStrings(texts, cell.layout.shape);
+    dates.layout = cell.layout;
+    return dates;
+}
 
 class NamedRecordSet final : public RecordAdapter {
 public:
@@ -24,12 +36,15 @@ private:
     Batch named(Batch batch) const
     {
         for (std::shared_ptr<const Column>& column : batch.columns) {
-            if (!isInteger(column->dtype()) || std::ranges::count(m_columns, column->name()) == 0)
+            if (std::ranges::count(m_columns, column->name()) == 0)
                 continue;
-            const IdNames& names = *info().hints.at(column->name()).names;
+            const ColumnHint& hint = info().hints.at(column->name());
+            if (!isInteger(column->dtype()) && !(hint.isTime && isFloat(column->dtype())))
+                continue;
             auto texts = std::make_shared<Column>(ColumnKey{column->name(), DType::String});
             for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
-                const Array text = namedCell(column->array(cell), names);
+                const Array text =
+                    hint.isTime ? datesOf(column->array(cell)) : namedCell(column->array(cell), *hint.names);
                 texts->addCell(column->rowOf(cell), text);
                 batch.owners.push_back(text.owner);
             }
@@ -52,13 +67,19 @@ void addNames(const std::vector<NameFile>& files, IdNames::Use use, RecordSetInf
     }
 }
 
-std::vector<std::string> columnsThatReadingNames(const View& view)
+std::vector<std::string> columnsThatDecodingsName(const View& view)
 {
-    std::vector<std::string> names = view.namedColumns();
+    std::vector<std::string> names;
     for (const Decoding& decoding : view.decodings) {
         names.push_back(decoding.column);
         std::ranges::copy(decoding.sizeColumns(), std::back_inserter(names));
     }
+    return names;
+}
+
+std::vector<std::string> columnsThatHintsName(const View& view)
+{
+    std::vector<std::string> names = view.namedColumns();
     if (view.boxes)
         std::ranges::copy(view.boxes->coordinates, std::back_inserter(names));
     if (!view.boxClasses.empty())
@@ -86,21 +107,29 @@ RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Pr
     RecordSetInfo info = stored->info();
     addNames(view.labels, IdNames::Use::Labels, info, progress);
     addNames(view.vocabularies, IdNames::Use::Vocabulary, info, progress);
+    for (const std::string& column : view.dates)
+        info.hints[column].isTime = true;
     if (!view.schema.empty()) {
         reading.checks.schema = std::make_shared<const ParserSchema>(ParserSchema::read(view.schema, progress));
         reading.checks.schema->addHintsTo(info.hints);
         info.otherInputs.push_back(view.schema);
     }
 
-    requireColumns(*stored, columnsThatReadingNames(view), progress);
+    requireColumns(*stored, columnsThatDecodingsName(view), progress);
     for (const Decoding& decoding : latestForEachColumn(view.decodings))
         requireSomeFit(*stored, decoding, progress);
     std::vector<Decoding> decodings = std::exchange(info.describedDecodings, {});
     std::ranges::copy(view.decodings, std::back_inserter(decodings));
     reading.records = decodeColumns(stored, decodings, std::move(info));
+    for (const Assignment& assignment : view.assignments) {
+        ExpressionBinder binder(reading, view.marks, nullptr, progress);
+        ComputedColumn column(assignment, binder);
+        reading.records = assignColumn(reading.records, std::move(column), binder.warnings());
+    }
+    requireColumns(*reading.records, columnsThatHintsName(view), progress);
     if (view.boxes)
         requireNumbers(*view.boxes, *reading.records, progress);
-    if (reading.checks.schema && !decodings.empty())
+    if (reading.checks.schema && !decodings.empty() && view.assignments.empty())
         reading.checks.asStored = stored;
     return reading;
 }

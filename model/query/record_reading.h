@@ -16,7 +16,7 @@ struct RecordReading {
 /// Reads the files that the view names. Throws Error for a column that no record has, or a decoding that none fits.
 RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress);
 
-/// Selected records with the ids of these columns replaced by their names, for printing.
+/// Selected records with the numbers of these columns replaced by their names or dates, for printing.
 RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<std::string>& columns);
 
 } // namespace tensorscope

@@ -3,8 +3,9 @@
 #include "model/analysis/checks/filter_text.h"
 #include "model/analysis/records/decoding.h"
 #include "model/data/record_adapter.h"
+#include "model/query/draws.h"
+#include "model/query/expression_binder.h"
 #include "model/query/filter/filter_writing.h"
-#include "model/query/finding_lookup.h"
 #include "model/query/listed_records.h"
 
 namespace tensorscope {
@@ -72,13 +73,15 @@ RowSet numbersOf(const RecordSet& records, Progress& progress)
     RowSet numbers;
     const auto work = [&numbers](const Batch& batch) {
         return [&numbers, origins = batch.records] {
-            for (const RecordOrigin& origin : origins)
-                numbers.add(origin.number);
+            for (const RecordOrigin& origin : origins) {
+                if (!origin.damaged)
+                    numbers.add(origin.number);
+            }
             return true;
         };
     };
-    records.scan({.columns = ColumnChoice::only({})}, work, progress);
-    return numbers;
+    const bool isProvisional = records.scan({.columns = ColumnChoice::only({})}, work, progress).isProvisional;
+    return isProvisional ? numbersOf(records, progress) : numbers;
 }
 
 std::string filterForRange(RecordRange range)
@@ -87,56 +90,66 @@ std::string filterForRange(RecordRange range)
                        range.end == RecordRange::noEnd ? "" : fmt::format("row() < {}", range.end));
 }
 
-/// A view's filter and order, checked against the records and ready to run.
-struct Expressions {
-    std::optional<Filter> filter;
-    std::optional<RecordSort> sort;
-
-    explicit Expressions(const View& view)
+/// A view's filters and order, checked against the records and ready to run.
+class Expressions {
+public:
+    /// Throws FilterError.
+    explicit Expressions(const View& view) : m_view(view), m_text(view.where)
     {
         if (!view.where.empty())
-            filter.emplace(view.where);
-        if (!view.sort.empty())
-            sort = {Filter(view.sort, "order"), view.isDescending};
+            m_filters.emplace_back(view.where);
+        if (view.hasOrder())
+            sort = {Filter(view.sort.empty() ? orderForShuffle(view.seed) : view.sort, "order"), view.isDescending};
     }
 
-    void bind(const RecordReading& reading, std::vector<std::string> named, const SelectionOptions& options,
+    void bind(const RecordReading& reading, ExpressionBinder& binder, std::vector<std::string> named,
               Progress& progress)
     {
         std::vector<Filter*> all;
-        if (filter)
-            all.push_back(&*filter);
+        if (!m_filters.empty())
+            all.push_back(&m_filters.front());
         if (sort)
             all.push_back(&sort->key);
-        for (Filter* each : all) {
-            each->bindNames(reading.records->info().hints);
-            std::ranges::copy(each->columns(), std::back_inserter(named));
-        }
-        const ColumnTypes types = requireColumns(*reading.records, named, progress, [&all](const ColumnTypes& soFar) {
-            return std::ranges::all_of(all, [&soFar](const Filter* each) { return each->fitsTypes(soFar); });
-        });
-        FindingLookup lookup(reading, options.findings.get(), progress);
-        for (Filter* each : all) {
-            each->requireTypes(types);
-            each->bindFindings([&lookup](const FindingQuery& query) { return lookup.recordsOf(query); });
-        }
+        std::ranges::remove_copy(m_view.unique, std::back_inserter(named), "*");
+        binder.bind(all, std::move(named));
+
+        const auto narrow = [&](const std::string& filter) {
+            m_filters.push_back(binder.bound(filter));
+            m_text = bothFilters(m_text, filter);
+        };
+        if (!m_view.unique.empty())
+            narrow(filterForUnique(m_view.unique, filterIn(m_view.rows)));
+        const auto candidates = [&] { return numbersOf(*hitsIn(reading, m_view.rows), progress); };
+        if (m_view.sample)
+            narrow(filterForSample(*m_view.sample, m_view.seed, candidates, progress));
     }
+
+    bool filters() const { return !m_filters.empty(); }
+    std::string filterIn(RecordRange range) const { return bothFilters(filterForRange(range), m_text); }
+
+    RecordSetPtr hitsIn(const RecordReading& reading, RecordRange range) const
+    {
+        RecordSetPtr hits = reading.records;
+        for (const Filter& filter : m_filters)
+            hits = filterRecords(hits, filter);
+        return std::make_shared<RecordWindow>(hits, reading.records->info(), range, std::vector<std::string>());
+    }
+
+    std::optional<RecordSort> sort;
+
+private:
+    const View& m_view;
+    std::vector<Filter> m_filters;
+    std::string m_text;
 };
 
-RecordSetPtr hitsInRange(const RecordReading& reading, const Expressions& expressions, RecordRange range)
-{
-    const RecordSetPtr hits =
-        expressions.filter ? filterRecords(reading.records, *expressions.filter) : reading.records;
-    return std::make_shared<RecordWindow>(hits, reading.records->info(), range, std::vector<std::string>());
-}
-
-/// Null if that is the decoded form.
+/// Null if that is the decoded form, as it is wherever columns have been worked out from it.
 IndexedRecordsPtr inOtherForm(const RecordReading& reading, const View& view, ValueForm form)
 {
     const RecordSetInfo& stored = reading.stored->info();
     const bool dropsDescribed = form != ValueForm::Decoded && !stored.describedDecodings.empty();
     const bool dropsChosen = form == ValueForm::Stored && !view.decodings.empty();
-    if (!dropsDescribed && !dropsChosen)
+    if ((!dropsDescribed && !dropsChosen) || !view.assignments.empty())
         return nullptr;
     return decodeColumns(reading.stored, dropsChosen ? std::vector<Decoding>() : view.decodings,
                          reading.records->info());
@@ -148,29 +161,35 @@ RecordSetPtr selectRecords(const RecordReading& reading, const View& view, Progr
                            const SelectionOptions& options)
 {
     Expressions expressions(view);
-    expressions.bind(reading, view.columns, options, progress);
+    ExpressionBinder binder(reading, view.marks, options.findings.get(), progress);
+    expressions.bind(reading, binder, view.columns, progress);
     const IndexedRecordsPtr otherForm = inOtherForm(reading, view, options.form);
-    RecordSetPtr selected = hitsInRange(reading, expressions, view.rows);
+    RecordSetPtr selected = expressions.hitsIn(reading, view.rows);
     RecordSetInfo info = selected->info();
     RecordRange range = view.rows;
+    const auto inPart = [&](const RecordSetPtr& records) {
+        return options.part.empty() ? records : filterRecords(records, binder.bound(options.part));
+    };
 
     if (expressions.sort && (view.limit || otherForm)) {
         const SortedNumbers sorted = sortedNumbers(*selected, *expressions.sort, view.limit, progress);
-        selected = listedRecords(otherForm ? otherForm : reading.records, sorted.numbers, sorted.report.problems);
-        info.selectedBy =
-            view.limit ? filterForRecords(rangesOf(sorted.numbers)) : bothFilters(filterForRange(range), view.where);
+        selected =
+            inPart(listedRecords(otherForm ? otherForm : reading.records, sorted.numbers, sorted.report.problems));
+        info.selectedBy = view.limit ? filterForRecords(rangesOf(sorted.numbers)) : expressions.filterIn(range);
     } else {
         if (view.limit)
             range.end = endOfFirst(*selected, range, *view.limit, progress);
-        if (otherForm && expressions.filter)
-            selected = filterRecords(otherForm,
-                                     Filter::ofRecords(numbersOf(*hitsInRange(reading, expressions, range), progress)));
+        if (otherForm && expressions.filters())
+            selected =
+                filterRecords(otherForm, Filter::ofRecords(numbersOf(*expressions.hitsIn(reading, range), progress)));
         else if (otherForm)
             selected = otherForm;
+        selected = inPart(selected);
         if (expressions.sort)
             selected = sortRecords(selected, *expressions.sort);
-        info.selectedBy = bothFilters(filterForRange(range), view.where);
+        info.selectedBy = expressions.filterIn(range);
     }
+    std::ranges::copy(binder.warnings(), std::back_inserter(info.warnings));
     return std::make_shared<RecordWindow>(selected, std::move(info), range, view.columns);
 }
 
@@ -185,8 +204,9 @@ std::vector<RecordNumber> sortedSelection(const RecordReading& reading, const Vi
                                           const SelectionOptions& options)
 {
     Expressions expressions(view);
-    expressions.bind(reading, {}, options, progress);
-    return sortedNumbers(*hitsInRange(reading, expressions, view.rows), expressions.sort.value(), view.limit, progress)
+    ExpressionBinder binder(reading, view.marks, options.findings.get(), progress);
+    expressions.bind(reading, binder, {}, progress);
+    return sortedNumbers(*expressions.hitsIn(reading, view.rows), expressions.sort.value(), view.limit, progress)
         .numbers;
 }
 

@@ -16,6 +16,7 @@ struct SelectionOptions {
     ValueForm form = ValueForm::Decoded;
     /// Those of all records, waived or not. They save a check if the view uses finding().
     std::shared_ptr<const std::vector<Finding>> findings;
+    std::string part; ///< A filter that comes after all else, the limit included.
 };
 
 /// The records that a view shows, given its reading. Throws Error for a name that no record has.

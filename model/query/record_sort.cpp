@@ -62,7 +62,7 @@ InOrder addLater(SpillingSorter& sorter, std::shared_ptr<const SpillingSorter::E
 using KeyOfRow = std::function<std::string_view(Row)>;
 
 struct Ordering {
-    std::vector<std::string> columns;
+    std::optional<Filter> key;
     bool isDescending = false;
     std::function<KeyOfRow(const Batch&, const RecordSetInfo&, const Progress&)> keysOf;
 };
@@ -88,8 +88,9 @@ public:
             packer.pack(asked, [&](Row row, std::string_view packed) { entries->add(keyOf(row), packed); });
             return addLater(sorter, entries);
         };
-        ScanReport report =
-            RecordAdapter::scan({request.columns.with(m_ordering.columns), request.range}, gather, progress);
+        ScanReport report = RecordAdapter::scan(
+            {m_ordering.key ? m_ordering.key->addNeeds(request.columns) : request.columns, request.range}, gather,
+            progress);
         if (report.isProvisional)
             return scan(request, work, progress);
         progress.begin(report.intact);
@@ -144,7 +145,8 @@ SortedNumbers sortedNumbers(const RecordSet& records, const RecordSort& sort, st
             entries->add(keys.of(row), bytesOf(batch.records[row].number));
         return addLater(sorter, entries);
     };
-    SortedNumbers sorted{.report = records.scan({.columns = ColumnChoice::only(sort.key.columns())}, work, progress)};
+    SortedNumbers sorted{.report =
+                             records.scan({.columns = sort.key.addNeeds(ColumnChoice::only({}))}, work, progress)};
     if (sorted.report.isProvisional)
         return sortedNumbers(records, sort, limit, progress);
 
@@ -162,7 +164,7 @@ SortedNumbers sortedNumbers(const RecordSet& records, const RecordSort& sort, st
 
 RecordSetPtr sortRecords(RecordSetPtr records, RecordSort sort)
 {
-    Ordering ordering{sort.key.columns(), sort.isDescending};
+    Ordering ordering{sort.key, sort.isDescending};
     ordering.keysOf = [sort = std::move(sort)](const Batch& batch, const RecordSetInfo& info,
                                                const Progress& progress) {
         return [keys = BatchKeys(batch, sort, info, progress)](Row row) { return keys.of(row); };

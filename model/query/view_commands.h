@@ -13,5 +13,8 @@ ViewParts partsUsedBy(std::string_view command, const View& view);
 CommandLine commandFor(std::string_view command, const View& view);
 /// The one that makes the view's comparison.
 std::string diffCommand(const View& view);
+/// `diff`, or another that takes two sides as that does.
+CommandLine comparingCommand(std::string_view name, const View& view);
+std::string reportCommand(const View& view, const Path& output);
 
 } // namespace tensorscope

@@ -52,6 +52,7 @@ void requireFit(const DataSet& data, const View& view, Progress& progress)
     const auto* tensors = std::get_if<TensorSetPtr>(&data);
     View unlimited = view;
     unlimited.limit.reset();
+    unlimited.sample.reset();
     if (!tensors) {
         selectRecords(std::get<IndexedRecordsPtr>(data), unlimited, progress);
         return;

@@ -30,7 +30,7 @@ Source View::findSource(const Progress& progress) const
 
 std::vector<std::string> View::namedColumns() const
 {
-    std::vector<std::string> names;
+    std::vector<std::string> names = dates;
     std::ranges::transform(labels, std::back_inserter(names), &NameFile::column);
     std::ranges::transform(vocabularies, std::back_inserter(names), &NameFile::column);
     return names;
@@ -61,6 +61,7 @@ void View::setFilter(const std::string& filter)
 void View::setOrder(const std::string& expression, bool descends)
 {
     sort = expression;
+    isShuffled = false;
     isDescending = descends && !expression.empty();
     place.record.reset();
 }
@@ -85,7 +86,9 @@ std::pair<View, View> View::comparedSides() const
     b.paths = comparison.paths;
     b.pick = comparison.pick;
     b.split = comparison.split;
-    if (!comparison.isFiltered)
+    if (comparison.isOfRest)
+        b.where = where.empty() ? "false" : "not (" + where + ")";
+    else if (!comparison.isFiltered)
         b.where.clear();
     return {a, b};
 }
@@ -93,6 +96,9 @@ std::pair<View, View> View::comparedSides() const
 void View::dropMeaningless()
 {
     isDescending &= !sort.empty();
+    isShuffled &= sort.empty();
+    if (!sample && !isShuffled)
+        seed = 0;
     if (as.type.empty())
         as.definitions.clear();
 }

@@ -3,6 +3,7 @@
 #include "model/analysis/checks/waiver.h"
 #include "model/analysis/content/box_choice.h"
 #include "model/formats/source.h"
+#include "model/view/choices.h"
 
 namespace tensorscope {
 
@@ -29,6 +30,13 @@ struct Place {
     std::string figure; ///< What is plotted of a model's layers.
     std::string search; ///< Among the tags of a log.
     std::vector<std::string> hiddenRuns;
+    std::string splitBy; ///< The column by whose classes the distribution is split.
+    std::vector<std::string> groupBy;
+    std::vector<std::string> groupFigures; ///< The columns that are averaged in each group.
+    std::string target;                    ///< What the columns are ranked for.
+    std::string plotX;
+    std::string plotY;
+    std::string plotColour;
     /// Set while the filter only points at a finding: the one whose hits had been checked.
     std::optional<std::string> checkedFilter;
     std::vector<Path> run; ///< What opens the run that this checkpoint is seen as a part of.
@@ -52,6 +60,7 @@ struct Comparison {
     std::string pick;
     std::string split;
     bool isFiltered = false;
+    bool isOfRest = false;            ///< It has the records for which A's filter does not hold.
     std::vector<std::string> columns; ///< Those that are compared, if not all.
     TensorChanges changes;            ///< Made to A first.
     std::optional<double> tolerance;
@@ -75,14 +84,21 @@ struct View {
     RecordRange rows;
     std::string scope; ///< The start of tensors' readable names, up to a dot or a slash.
     std::string where;
+    std::vector<std::string> unique; ///< Columns, or "*" for whole records.
+    std::optional<SampleSize> sample;
+    std::uint64_t seed = 0;
     std::string sort;
     bool isDescending = false;
+    bool isShuffled = false;
     std::optional<std::uint64_t> limit;
 
     std::vector<std::string> columns; ///< None for all.
     std::vector<Decoding> decodings;
     std::vector<NameFile> labels;
     std::vector<NameFile> vocabularies;
+    std::vector<std::string> dates; ///< Columns that count the time since 1970.
+    std::vector<Assignment> assignments;
+    std::vector<Mark> marks;
     std::optional<BoxChoice> boxes;
     std::string boxClasses;
     Path schema;
@@ -106,7 +122,7 @@ struct View {
     /// Throws Error as recognise() and chooseOne() do.
     Source findSource(const Progress& progress) const;
 
-    /// The columns that have a file of names.
+    /// The columns whose numbers are printed as names or as dates.
     std::vector<std::string> namedColumns() const;
     /// In place of any other names of that column.
     void setNames(const NameFile& file, IdNames::Use use);
@@ -117,6 +133,8 @@ struct View {
 
     /// An empty expression is the stored order.
     void setOrder(const std::string& expression, bool descends);
+
+    bool hasOrder() const { return isShuffled || !sort.empty(); }
 
     void add(const TensorChanges& changes);
     /// Clears what means nothing without another field, such as a direction without an order.

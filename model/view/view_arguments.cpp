@@ -18,11 +18,16 @@ try {
 View GivenOptions::over(View view) const
 {
     const std::string filter = view.where;
-    if (!m_values.sort.empty()) // There is no option that would turn it off.
-        view.isDescending = false;
+    if (m_values.hasOrder()) { // There are no options that would turn these off.
+        view.sort.clear();
+        view.isDescending = view.isShuffled = false;
+    }
+    std::vector<Assignment> assignments = view.assignments; // Its filter may need them.
+    std::ranges::copy(m_values.assignments, std::back_inserter(assignments));
     for (const ViewField* field : m_fields)
         field->copy(m_values, view);
     view.where = bothFilters(filter, m_values.where);
+    view.assignments = std::move(assignments);
     // A column has one kind of names.
     for (const NameFile& file : m_values.labels)
         view.setNames(file, IdNames::Use::Labels);

@@ -38,6 +38,9 @@ std::vector<ViewField> makeFields()
         bind<&View::labels>({"labels", Part::Reading, Records, "COLUMN=FILE", "Print ids as names"}),
         bind<&View::vocabularies>(
             {"vocab", Part::Reading, Both, "COLUMN=FILE", "Print ids, or name an embedding's rows, as text"}),
+        withCommas(bind<&View::dates>({"dates", Part::Reading, Records, "A,B", "Print these timestamps as dates"})),
+        bind<&View::assignments>(
+            {"set", Part::Reading, Records, "NAME=EXPR", "Add or replace a column; may be repeated"}),
         bind<&View::boxes>({"boxes", Part::Rules, Records, "XMIN,YMIN,XMAX,YMAX",
                             "The columns of boxes; may end in :pixels or :relative"}),
         bind<&View::boxClasses>({"box-classes", Part::Rules, Records, "COLUMN", "The column of their classes"}),
@@ -50,6 +53,11 @@ std::vector<ViewField> makeFields()
         bind<&View::scope>(
             {"scope", Part::Selection, Tensors, "NAME", "Only the tensors under this, as in model.layers.3"}),
         bind<&View::where>({"where", Part::Selection, Both, "EXPR", "Only what this filter holds for"}),
+        withCommas(bind<&View::unique>({"unique", Part::Selection, Records, "A,B",
+                                        "Only the first record with each combination of these; '*' for all"})),
+        bind<&View::sample>({"sample", Part::Selection, Records, "N|P%", "Exactly N records at random, or about P%"}),
+        bind<&View::seed>({"seed", Part::Selection, Records, "N", "For --sample and --shuffle (0)"}),
+        bind<&View::isShuffled>({"shuffle", Part::Order, Records, "", "In a random order"}),
         bind<&View::sort>({"sort", Part::Order, Both, "EXPR", "In the order of this value, the least first"}),
         bind<&View::isDescending>({"descending", Part::Order, Both, "", "The greatest first"}),
         bind<&View::limit>({"limit", Part::Selection, Both, "N", "At most N of those"}),
@@ -62,6 +70,7 @@ std::vector<ViewField> makeFields()
             {"readable-names", Part::Shaping, Tensors, "", "Use the names from the object graph"}),
         bind<&View::renames>({"rename", Part::Shaping, Tensors, "REGEX=TEXT", "Replace every match in the names"}),
         bind<&View::waivers>({"ignore", Part::Waivers, Both, "ID[:COLUMN]", "Waive this finding; may be repeated"}),
+        withCommas(bind<&View::marks>({"marks", Part::Marks, Records, "N,N", "The records for which marked() holds"})),
         bind<&View::place, &Place::tab>({"place/tab", Part::Place, Both}),
         bind<&View::place, &Place::selected>({"place/selected", Part::Place, Both}),
         bind<&View::place, &Place::record>({"place/record", Part::Place, Records}),
@@ -72,12 +81,20 @@ std::vector<ViewField> makeFields()
         bind<&View::place, &Place::figure>({"place/figure", Part::Place, Tensors}),
         bind<&View::place, &Place::search>({"place/search", Part::Place, Records}),
         bind<&View::place, &Place::hiddenRuns>({"place/hidden-runs", Part::Place, Records}),
+        bind<&View::place, &Place::splitBy>({"place/split-by", Part::Place, Records}),
+        bind<&View::place, &Place::groupBy>({"place/group-by", Part::Place, Records}),
+        bind<&View::place, &Place::groupFigures>({"place/group-figures", Part::Place, Records}),
+        bind<&View::place, &Place::target>({"place/target", Part::Place, Records}),
+        bind<&View::place, &Place::plotX>({"place/plot-x", Part::Place, Records}),
+        bind<&View::place, &Place::plotY>({"place/plot-y", Part::Place, Records}),
+        bind<&View::place, &Place::plotColour>({"place/plot-colour", Part::Place, Records}),
         bind<&View::place, &Place::checkedFilter>({"place/checked", Part::Place, Records}),
         bind<&View::place, &Place::run>({"place/run", Part::Place, Tensors}),
         bind<&View::comparison, &Comparison::paths>({"compare/paths", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::pick>({"compare/pick", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::split>({"compare/split", Part::Comparison, Both}),
         bind<&View::comparison, &Comparison::isFiltered>({"compare/filtered", Part::Comparison, Both}),
+        bind<&View::comparison, &Comparison::isOfRest>({"compare/rest", Part::Comparison, Records}),
         bind<&View::comparison, &Comparison::columns>({"compare/columns", Part::Comparison, Records}),
         bind<&View::comparison, &Comparison::tolerance>({"compare/tolerance", Part::Comparison, Tensors}),
         bind<&View::comparison, &Comparison::where>({"compare/where", Part::Comparison, Tensors}),
@@ -106,6 +123,20 @@ bool ViewField::isSetIn(const View& view) const
     return !isSameIn(view, blank);
 }
 
+ViewParts partsUsingMarks(const View& view)
+{
+    ViewParts parts;
+    const auto note = [&parts](const std::string& expression, ViewPart part) {
+        if (expression.find("marked") != std::string::npos)
+            parts = parts.with({part});
+    };
+    note(view.where, ViewPart::Selection);
+    note(view.sort, ViewPart::Order);
+    for (const Assignment& assignment : view.assignments)
+        note(assignment.expression, ViewPart::Reading);
+    return parts;
+}
+
 ViewParts changedParts(const View& before, const View& after)
 {
     ViewParts parts;
@@ -113,13 +144,13 @@ ViewParts changedParts(const View& before, const View& after)
         if (!field.isSameIn(before, after))
             parts = parts.with({field.part});
     }
-    return parts;
+    return parts.has(ViewPart::Marks) ? parts.with(partsUsingMarks(after)) : parts;
 }
 
 View partOf(const View& view, ViewParts parts)
 {
     View part;
-    copyParts(view, parts, part);
+    copyParts(view, parts.meets(partsUsingMarks(view)) ? parts.with({ViewPart::Marks}) : parts, part);
     return part;
 }
 

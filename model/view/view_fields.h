@@ -17,6 +17,7 @@ enum class ViewPart : std::uint8_t {
     Columns,
     Shaping, ///< Tensors by name, and what is made of them.
     Waivers,
+    Marks, ///< They count as a piece of each part whose expressions use them.
     Place,
     Comparison,
 };
@@ -55,7 +56,7 @@ inline constexpr ViewParts tensorChoosingParts = {ViewPart::Selection, ViewPart:
 inline constexpr ViewParts selectingParts = openingParts.with(
     {ViewPart::Reading, ViewPart::Rules, ViewPart::Selection, ViewPart::Order, ViewPart::Columns, ViewPart::Shaping});
 /// All that options can say.
-inline constexpr ViewParts optionParts = selectingParts.with({ViewPart::Waivers});
+inline constexpr ViewParts optionParts = selectingParts.with({ViewPart::Waivers, ViewPart::Marks});
 
 /// One member of a View, with all that can be done to it without knowing which.
 struct ViewField {
@@ -88,6 +89,8 @@ struct ViewField {
 /// In the order in which they are written.
 std::span<const ViewField> viewFields();
 
+/// Those with an expression that may call marked().
+ViewParts partsUsingMarks(const View& view);
 ViewParts changedParts(const View& before, const View& after);
 /// Has only those parts of `view`.
 View partOf(const View& view, ViewParts parts);

@@ -19,6 +19,13 @@ std::optional<std::size_t> decompressZstd(std::string_view input, std::span<char
     return ZSTD_isError(size) ? std::nullopt : std::optional(size);
 }
 
+std::optional<std::size_t> compressZstd(std::string_view input, std::span<char> out)
+{
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
+    const std::size_t size = ZSTD_compressCCtx(context.get(), out.data(), out.size(), input.data(), input.size(), 1);
+    return ZSTD_isError(size) ? std::nullopt : std::optional(size);
+}
+
 std::optional<std::size_t> decompressBrotli(std::string_view input, std::span<char> out)
 {
     std::size_t size = out.size();
@@ -52,6 +59,6 @@ std::uint64_t hashByHighway(const std::array<std::uint64_t, 4>& key, std::string
 extern "C" [[gnu::visibility("default")]] const void* tensorscopeModuleTable()
 {
     using namespace tensorscope;
-    static constexpr Codecs table = {decompressZstd, decompressBrotli, decompressBlosc, hashByHighway};
+    static constexpr Codecs table = {decompressZstd, decompressBrotli, decompressBlosc, compressZstd, hashByHighway};
     return &table;
 }

@@ -162,6 +162,22 @@ void timeTab(test::Driver& user, const std::string& name, const std::string& tab
     timeEdit(user, name + ": " + tab, [&tab](View& view) { view.place.tab = tab; });
 }
 
+void timeQuestions(const Path& folder)
+{
+    test::Driver user(folder / "table");
+    timeEdit(user, "table: groups",
+             [](View& view) { view.place = {.tab = "groups", .groupBy = {"id_1"}, .groupFigures = {"dense_1"}}; });
+    timeEdit(user, "table: 500,000 groups", [](View& view) { view.place.groupBy = {"row()"}; });
+    timeEdit(user, "table: plot", [](View& view) {
+        view.place = {.tab = "plot", .plotX = "dense_1", .plotY = "dense_2", .plotColour = "id_0"};
+    });
+    timeEdit(user, "table: predictors", [](View& view) { view.place = {.tab = "predictors", .target = "id_0"}; });
+    timeEdit(user, "table: split by", [](View& view) { view.place = {.selected = "dense_1", .splitBy = "id_0"}; });
+    user.open(folder / "pictures", {.view = "viewer"});
+    timeUntilRest(user, "pictures: next in the viewer", [&] { QTest::keyClick(&user.get("Viewer"), Qt::Key_Right); });
+    timeUntilRest(user, "pictures: mark", [&] { user.get<QToolButton>("Mark").click(); });
+}
+
 void timeWholeModel(const Path& folder)
 {
     test::Driver user(folder / "model_a", {.name = "layer_0/up/kernel"});
@@ -229,6 +245,7 @@ int main(int argc, char** argv)
         timeRecords(folder / name);
     for (const char* name : {"model_a", "many_tensors"})
         timeTensors(folder / name);
+    timeQuestions(folder);
     timeWholeModel(folder);
     timeLog(folder / "long_log");
     Job::waitForAll();

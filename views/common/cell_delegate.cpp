@@ -17,6 +17,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         padded.rect.adjust(0, 0, index.data(Qt::TextAlignmentRole).value<Qt::Alignment>() & Qt::AlignRight ? -6 : 0, 0);
     }
     QStyledItemDelegate::paint(painter, padded, index);
+    if (index.data(MarkedRole).toBool())
+        painter->fillRect(option.rect, withAlpha(toneColour(option.palette, Tone::Warning), 45));
     const bool isSelected = option.state.testFlag(QStyle::State_Selected);
     paintBars(*painter, option.rect.adjusted(6, 3, -6, -3), index.data(BarsRole).value<QList<float>>(),
               isSelected ? option.palette.color(QPalette::HighlightedText)

@@ -49,7 +49,7 @@ void askForTarget(QWidget* parent, const QString& suggestion, const QStringList&
     openDialog(dialog, [chosen](const std::vector<Path>& paths) { chosen(paths.front()); });
 }
 
-void saveInBackground(Activity& activity, const Path& target, std::function<std::string(const Progress&)> produce)
+void saveInBackground(Activity& activity, const Path& target, std::function<std::string(Progress&)> produce)
 {
     auto* job = new Job(activity, QObject::tr("Saving"));
     job->setParent(&activity);

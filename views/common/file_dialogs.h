@@ -17,6 +17,6 @@ void askForTarget(QWidget* parent, const QString& suggestion, const QStringList&
 
 /// Writes what `produce` gives, on another thread, never leaving half a file or replacing an open one. It goes on
 /// if the page that asked is closed.
-void saveInBackground(Activity& activity, const Path& target, std::function<std::string(const Progress&)> produce);
+void saveInBackground(Activity& activity, const Path& target, std::function<std::string(Progress&)> produce);
 
 } // namespace tensorscope

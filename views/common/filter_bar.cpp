@@ -104,12 +104,36 @@ bool FilterBar::isSearch() const
     return !m_searchedColumn.empty() && plainWords.match(text).hasMatch() && !wordOfFilters.match(text).hasMatch();
 }
 
+std::optional<std::string> FilterBar::typedPhrase() const
+{
+    static const QRegularExpression quoted(R"re(^"([^"]+)"$)re");
+    static const QRegularExpression words(R"(^[^()\[\]<>=~&|"`*+%]+$)");
+    const QString text = m_edit->text().trimmed();
+    if (!m_searchesText)
+        return std::nullopt;
+    if (const QRegularExpressionMatch match = quoted.match(text); match.hasMatch())
+        return match.captured(1).toStdString();
+    if (!words.match(text).hasMatch() || text == "true" || text == "false")
+        return std::nullopt;
+    try {
+        const Filter filter(text.toStdString());
+        if (std::ranges::find_first_of(filter.columns(), m_names) != filter.columns().end())
+            return std::nullopt;
+    } catch (const FilterError&) {
+        const QString first = text.section(' ', 0, 0);
+        if (std::ranges::count(m_names, first.toStdString()) > 0 &&
+            QStringList{"and", "or", "not", "in"}.contains(text.section(' ', 1, 1)))
+            return std::nullopt; // An unfinished filter.
+    }
+    return text.toStdString();
+}
+
 bool FilterBar::validate()
 {
     const std::string text = m_edit->text().toStdString();
     QString mistake;
     try {
-        if (!m_edit->text().trimmed().isEmpty() && !isSearch()) {
+        if (!m_edit->text().trimmed().isEmpty() && !isSearch() && !typedPhrase()) {
             const Filter filter(text);
             if (m_areNamesComplete)
                 filter.requireColumnsAmong(m_names);
@@ -127,6 +151,8 @@ bool FilterBar::validate()
 
 void FilterBar::apply()
 {
+    if (const std::optional<std::string> phrase = typedPhrase())
+        m_edit->setText(qs(fmt::format("search({})", filterString(*phrase))));
     if (!validate())
         return m_edit->setCursorPosition(m_mistakePosition);
     const QString text = m_edit->text().trimmed();

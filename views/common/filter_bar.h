@@ -18,6 +18,8 @@ public:
     void setNames(const std::vector<std::string>& names, bool areComplete);
     /// Lets bare words and globs stand for a search in this column.
     void setSearchedColumn(const std::string& column) { m_searchedColumn = column; }
+    /// Lets words that name no column stand for a search in all text.
+    void setSearchesText() { m_searchesText = true; }
     /// Shows a filter without applying it.
     void setText(const std::string& filter);
     /// Shows one that the data does not allow, and why.
@@ -35,6 +37,7 @@ protected:
 
 private:
     bool isSearch() const;
+    std::optional<std::string> typedPhrase() const;
     std::string typedFilter() const;
     void clear();
     bool validate();
@@ -52,6 +55,7 @@ private:
     std::vector<std::string> m_names;
     bool m_areNamesComplete = false;
     std::string m_searchedColumn;
+    bool m_searchesText = false;
     int m_mistakePosition = 0;
     QStringListModel m_words;
     QCompleter m_completer;

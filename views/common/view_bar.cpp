@@ -41,7 +41,8 @@ std::vector<ViewBar::Chip> ViewBar::chips() const
     const View brief = withBareFileNames(view);
     std::vector<Chip> all;
     for (const ViewField& field : viewFields()) {
-        if (!field.isOption() || field.part == ViewPart::Address || field.key == "where")
+        if (!field.isOption() || field.part == ViewPart::Address || field.part == ViewPart::Marks ||
+            field.key == "where")
             continue;
         const std::vector<std::string> arguments = field.arguments(view);
         const std::vector<std::string> briefArguments = field.arguments(brief);

@@ -19,14 +19,14 @@ QString withCount(const QString& title, std::uint64_t count)
 /// The same view of other rows.
 View withOnly(View view, const std::string& filter)
 {
-    copyParts({.where = filter}, {ViewPart::Selection}, view);
+    copyParts({.where = filter, .seed = view.isShuffled ? view.seed : 0}, {ViewPart::Selection}, view);
     return view;
 }
 
-/// Nothing where a limit or a scope says which they are.
+/// Nothing where more than a filter says which they are.
 std::optional<View> complementOf(const View& view)
 {
-    if (view.limit || !view.scope.empty())
+    if (view.limit || !view.scope.empty() || view.sample || !view.unique.empty())
         return std::nullopt;
     const std::string rows = view.rows == RecordRange() ? "" : filterForRecords(std::span(&view.rows, 1));
     const std::string filter = bothFilters(rows, view.where);
@@ -75,6 +75,16 @@ public:
         return {};
     }
 
+    Scopes unmarked() const
+    {
+        const std::uint64_t count = m_session.marks().count();
+        if (count == 0)
+            return {};
+        return {scope(QObject::tr("All but the marked"), withOnly(m_session.view(), "not marked()"),
+                      m_total - std::min(m_total, count), m_session.index().state().complete),
+                scope(QObject::tr("The marked"), withOnly(m_session.view(), "marked()"), count, true)};
+    }
+
     Scopes withoutErrors() const
     {
         RowSet bad;
@@ -118,13 +128,13 @@ Scopes recordScopes(const RecordSession& session, bool asRepair)
 {
     const RecordScopes of(session);
     if (asRepair && session.troubles().problems.empty())
-        return joined({of.withoutErrors(), of.all(), of.hits(), of.selected()});
+        return joined({of.withoutErrors(), of.all(), of.unmarked(), of.hits(), of.selected()});
     if (asRepair)
-        return joined({of.all(), of.withoutErrors(), of.hits(), of.selected()});
+        return joined({of.all(), of.withoutErrors(), of.unmarked(), of.hits(), of.selected()});
     // One selected row is usually just where the user happens to be.
     if (session.rows().selectedCount() > 1)
-        return joined({of.selected(), of.hits(), of.all(), of.withoutErrors()});
-    return joined({of.hits(), of.all(), of.withoutErrors(), of.selected()});
+        return joined({of.selected(), of.hits(), of.all(), of.unmarked(), of.withoutErrors()});
+    return joined({of.hits(), of.all(), of.unmarked(), of.withoutErrors(), of.selected()});
 }
 
 void addColumnChoices(ExportOffer& offer, const RecordSession& session, bool asRepair)
@@ -203,7 +213,8 @@ ExportOffer plainOffer(const Session& session, bool asRepair)
 ExportOffer exportOffer(const RecordSession& session, bool asRepair)
 {
     ExportOffer offer = plainOffer(session, asRepair);
-    offer.format = asRepair ? ExportFormat::TfRecord : ExportFormat::Csv;
+    offer.format = asRepair ? ExportFormat::TfRecord : ExportFormat::Parquet;
+    offer.columns = session.columns().names();
     offer.scopes = recordScopes(session, asRepair);
     offer.findings = session.reading().findings();
     if (session.log().isAhead()) { // The counts and the findings are of fewer records than the curves show.

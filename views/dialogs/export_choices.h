@@ -21,6 +21,7 @@ struct ExportOffer {
     bool skipsDamaged = false;
     std::vector<ExportScope> scopes;
     std::vector<std::pair<QString, std::vector<std::string>>> columnChoices;
+    std::vector<std::string> columns;
     std::shared_ptr<const std::vector<Finding>> findings;
 };
 

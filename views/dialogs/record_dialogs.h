@@ -11,6 +11,7 @@ namespace tensorscope {
 /// `sample` suggests shapes, and may be null.
 void askHowToView(QWidget* parent, RecordSession& session, const std::string& column, const Record* sample);
 void askForOrder(QWidget* parent, Session& session);
+void askForRecordChanges(QWidget* parent, RecordSession& session);
 void askForBoxColumns(QWidget* parent, RecordSession& session);
 void askForMessageType(QWidget* parent, Activity& activity, const DecodeAs& current,
                        const std::function<void(const DecodeAs&)>& chosen);

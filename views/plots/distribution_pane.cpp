@@ -67,13 +67,17 @@ DistributionPane::DistributionPane(Activity& activity)
     m_figures->setAutoFillBackground(true);
     QBoxLayout* body = row({Stretched{m_plot}, m_figures}, 0);
     body->setSpacing(0);
-    stack(this, {row({m_title, Stretched{m_readOut}, m_reset, m_controls, m_bins, m_log}, 3), body})->setStretch(1, 1);
+    stack(this, {row({m_title, Stretched{m_readOut}, m_reset, m_controls, m_bins, m_shares, m_log}, 3), body})
+        ->setStretch(1, 1);
 
     connect(m_bins, &QSpinBox::valueChanged, this, &DistributionPane::load);
     connect(m_log, &QCheckBox::toggled, this, [this](bool isLog) {
         QSettings().setValue("plots/logCounts", isLog);
         m_plot->setLogScale(isLog);
     });
+    m_shares->setChecked(true);
+    m_shares->setToolTip(tr("Draws each in percent of its own values, in place of counts"));
+    connect(m_shares, &QCheckBox::toggled, m_plot, &HistogramPlot::setShares);
     connect(m_plot, &Plot::readOut, this,
             [this](const QString& text) { m_readOut->setText(text.isEmpty() ? m_note : text); });
     connect(m_plot, &HistogramPlot::binsPicked, this, &DistributionPane::pick);
@@ -94,6 +98,8 @@ void DistributionPane::showSources(const QString& title, std::vector<Distributio
     m_title->setText(title);
     m_plot->setAccessibleDescription(title);
     m_sources = std::move(sources);
+    m_shares->setVisible(m_sources.size() > 1);
+    m_plot->setDates(!m_sources.empty() && m_sources.front().isTime);
     m_isProvided = isProvided;
     m_provided.reset();
     m_summaries.clear();
@@ -137,7 +143,8 @@ void DistributionPane::display(std::vector<Summary> summaries, bool isComplete)
 {
     m_summaries = std::move(summaries);
     m_categories.clear();
-    const Summary& first = m_summaries.front();
+    const Summary& first =
+        *std::ranges::max_element(m_summaries, {}, [](const Summary& summary) { return summary.values > 0; });
     if (first.counts && (!first.numbers || (m_sources.front().labels && first.counts->distinct <= plottedCategories))) {
         displayCategories();
     } else {

@@ -63,6 +63,7 @@ private:
     QBoxLayout* m_controls = row({}, 0);
     QSpinBox* m_bins = new QSpinBox;
     QCheckBox* m_log = new QCheckBox(tr("Log"));
+    QCheckBox* m_shares = new QCheckBox(tr("Shares"));
     QToolButton* m_reset;
     HistogramPlot* m_plot;
     QWidget* m_figures = new QWidget;

@@ -5,6 +5,7 @@
 #include "model/loader/qt_text.h"
 #include "views/common/theme.h"
 
+#include "model/data/timestamps.h"
 #include <numeric>
 
 namespace tensorscope {
@@ -28,7 +29,7 @@ bool hasUnitBins(const Histogram& histogram)
 /// Positions are bins, so that a range too narrow or too wide for doubles draws like any other. This labels them.
 class EdgeTicker final : public QCPAxisTicker {
 public:
-    explicit EdgeTicker(Histogram histogram) : m_histogram(std::move(histogram)) {}
+    EdgeTicker(Histogram histogram, bool areDates) : m_histogram(std::move(histogram)), m_areDates(areDates) {}
 
     void generate(const QCPRange& /*range*/, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/,
                   QVector<double>& ticks, QVector<double>* /*subTicks*/, QVector<QString>* labels) override
@@ -52,12 +53,16 @@ public:
             ticks << static_cast<double>((value - low) / (high - low) * m_histogram.counts.size()) -
                          (areBinsUnits ? 0 : 0.5);
             const bool isWhole = value.isInteger() && (reach < 1e12 || reach / roundStep > 1e9);
-            *labels << qs(isWhole ? rounded(value) : fmt::format("{:.{}g}", static_cast<double>(value), digits));
+            if (m_areDates)
+                *labels << qs(timestampTick(value, low, high));
+            else
+                *labels << qs(isWhole ? rounded(value) : fmt::format("{:.{}g}", static_cast<double>(value), digits));
         }
     }
 
 private:
     Histogram m_histogram;
+    bool m_areDates;
 };
 
 } // namespace
@@ -84,6 +89,12 @@ void HistogramPlot::setSeries(std::vector<Series> series, QStringList categories
 void HistogramPlot::setLogScale(bool isLog)
 {
     m_isLog = isLog;
+    rebuild();
+}
+
+void HistogramPlot::setShares(bool areShares)
+{
+    m_areShares = areShares;
     rebuild();
 }
 
@@ -126,44 +137,61 @@ void HistogramPlot::rebuild()
     useLogScale(yAxis, m_isLog);
     if (m_series.empty())
         return redraw();
-    double tallest = 0;
     double least = 1;
-    for (const auto& [name, histogram] : m_series) {
-        const double unit =
-            m_series.size() > 1 ? 100.0 / static_cast<double>(std::max<std::uint64_t>(totalOf(histogram), 1)) : 1;
-        least = std::min(least, unit);
-        auto* inside = new QCPBars(xAxis, yAxis);
-        auto* outside = new QCPBars(xAxis, yAxis);
-        inside->setName(name);
-        outside->removeFromLegend();
-        for (int bin = firstBin(); bin <= lastBin(); ++bin) {
-            const double height = static_cast<double>(countIn(histogram, bin)) * unit;
-            const bool isInside = bin >= 0 && bin < std::ssize(histogram.counts);
-            tallest = std::max(tallest, height);
-            if (height > 0)
-                (isInside ? inside : outside)->addData(keyOf(bin), height);
-        }
-    }
-    for (int i = 0; i < plottableCount(); ++i) {
-        auto* bars = static_cast<QCPBars*>(plottable(i));
-        bars->setWidth(m_categories.isEmpty() && !hasUnitBins(m_series.front().histogram) ? 1 : 0.8);
-        bars->setAntialiased(false);
-        bars->setAntialiasedFill(false);
-    }
-    // Log bars grow from the bottom of the axis, and their values are counted from that.
-    for (int i = 0; m_isLog && i < plottableCount(); ++i) {
-        auto* bars = static_cast<QCPBars*>(plottable(i));
-        bars->setBaseValue(least / 2);
-        for (QCPBarsData& bar : *bars->data())
-            bar.value -= least / 2;
-    }
+    for (const Series& series : m_series)
+        least = std::min(least, unitOf(series));
+    double tallest = 0;
+    for (std::size_t i = 0; i < m_series.size(); ++i)
+        tallest = std::max(tallest, addSeries(i, m_isLog ? least / 2 : 0));
     const double spare =
         std::max(0.0, 4 - (keyOf(lastBin()) - keyOf(firstBin()))) / 2; // A few bars are not drawn as slabs.
     xAxis->setRange(keyOf(firstBin()) - 1 - spare, keyOf(lastBin()) + 1 + spare);
     setAxisRange(yAxis, m_isLog ? least / 2 : 0, std::max(tallest, least) * (m_isLog ? 1.6 : 1.08));
-    yAxis->setLabel(m_series.size() > 1 ? tr("% of values") : QString());
+    yAxis->setLabel(m_series.size() > 1 && m_areShares ? tr("% of values") : QString());
     labelAxis();
     redraw();
+}
+
+double HistogramPlot::unitOf(const Series& series) const
+{
+    return m_series.size() > 1 && m_areShares
+               ? 100.0 / static_cast<double>(std::max<std::uint64_t>(totalOf(series.histogram), 1))
+               : 1;
+}
+
+/// Bars of single values stand side by side. Two histograms lie over each other, and more are lines.
+double HistogramPlot::addSeries(std::size_t index, double floor)
+{
+    const Series& series = m_series[index];
+    const bool areValues = !m_categories.isEmpty() || hasUnitBins(m_series.front().histogram);
+    const auto count = static_cast<double>(m_series.size());
+    const bool standsAside = areValues || m_series.size() > 2;
+    const double width = standsAside ? 0.8 / count : 1;
+    const double shift = standsAside ? (static_cast<double>(index) - (count - 1) / 2) * width : 0;
+    const auto addBars = [&] {
+        auto* bars = new QCPBars(xAxis, yAxis);
+        bars->setWidth(width);
+        bars->setBaseValue(floor);
+        bars->setAntialiased(false);
+        bars->setAntialiasedFill(false);
+        return bars;
+    };
+    QCPGraph* line = standsAside && !areValues ? addGraph() : nullptr;
+    QCPBars* inside = line ? nullptr : addBars();
+    plottable()->setName(series.name);
+    QCPBars* outside = addBars();
+    outside->removeFromLegend();
+    double tallest = 0;
+    for (int bin = firstBin(); bin <= lastBin(); ++bin) {
+        const double height = static_cast<double>(countIn(series.histogram, bin)) * unitOf(series);
+        const bool isInside = bin >= 0 && bin < std::ssize(series.histogram.counts);
+        tallest = std::max(tallest, height);
+        if (line && isInside)
+            line->addData(keyOf(bin), std::max(height, floor));
+        else if (height > 0)
+            (isInside ? inside : outside)->addData(keyOf(bin) + shift, height - floor);
+    }
+    return tallest;
 }
 
 void HistogramPlot::labelAxis()
@@ -171,8 +199,8 @@ void HistogramPlot::labelAxis()
     if (m_series.empty())
         return;
     if (m_categories.isEmpty()) {
-        xAxis->setTicker(QSharedPointer<EdgeTicker>::create(m_series.front().histogram));
-        xAxis->ticker()->setTickCount(std::max(2, width() / 75));
+        xAxis->setTicker(QSharedPointer<EdgeTicker>::create(m_series.front().histogram, m_areDates));
+        xAxis->ticker()->setTickCount(std::max(2, width() / (m_areDates ? 120 : 75)));
         xAxis->setTickLabelRotation(0);
     } else {
         const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
@@ -202,7 +230,8 @@ void HistogramPlot::applyColours()
     for (int i = 0; i < plottableCount(); ++i) {
         const QColor colour =
             m_series.size() == 1 && i == 1 && m_categories.isEmpty() ? warning : seriesColour(palette(), i / 2);
-        plottable(i)->setBrush(withAlpha(colour, m_series.size() > 1 || i % 2 == 1 ? 110 : 190));
+        if (qobject_cast<QCPBars*>(plottable(i)))
+            plottable(i)->setBrush(withAlpha(colour, m_series.size() > 1 || i % 2 == 1 ? 110 : 190));
         plottable(i)->setPen(colour); // The outline keeps a bar of one value in a billion in sight.
     }
     for (int i = 1; i < itemCount(); ++i) {
@@ -217,6 +246,8 @@ QString HistogramPlot::describe(int bin) const
     const Histogram& first = m_series.front().histogram;
     const auto bins = static_cast<int>(first.counts.size());
     const auto edge = [&](int index) {
+        if (m_areDates)
+            return qs(timestampText(first.edge(index)));
         return qs(first.ofIntegers ? edgeText(first, index)
                                    : fmt::format("{:.7g}", static_cast<double>(first.edge(index))));
     };

@@ -18,11 +18,14 @@ public:
 
     explicit HistogramPlot(Activity& activity);
 
-    /// With `categories`, each bin is one of them. Several series are drawn as shares, so that their sizes do not
-    /// matter.
+    /// With `categories`, each bin is one of them.
     void setSeries(std::vector<Series> series, QStringList categories = {});
     const std::vector<Series>& series() const { return m_series; }
     void setLogScale(bool isLog);
+    /// Whether several series are drawn as shares, so that their sizes do not matter.
+    void setShares(bool areShares);
+    /// For the series that are set next.
+    void setDates(bool areDates) { m_areDates = areDates; }
     std::string numbers() const override;
 
     /// The middle of a bin on screen. Bin -1 is what lies below, and the one after the last what lies above.
@@ -45,6 +48,9 @@ protected:
 
 private:
     void rebuild();
+    /// Returns its greatest height. `floor` is the bottom of the axis.
+    double addSeries(std::size_t index, double floor);
+    double unitOf(const Series& series) const;
     void labelAxis();
     double keyOf(int bin) const;
     int binAt(QPointF position) const;
@@ -57,6 +63,8 @@ private:
     std::vector<Series> m_series;
     QStringList m_categories;
     bool m_isLog = false;
+    bool m_areShares = true;
+    bool m_areDates = false;
     QCPItemRect* m_mark;
     std::optional<int> m_dragStart;
 };

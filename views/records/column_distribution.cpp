@@ -1,6 +1,7 @@
 #include "views/records/column_distribution.h"
 
 #include "model/analysis/logs/logged_histogram.h"
+#include "model/items/cell_preview.h"
 #include "model/loader/qt_text.h"
 #include "model/query/filter/filter_writing.h"
 
@@ -9,12 +10,29 @@ namespace {
 
 constexpr std::array listedMeasures = {Measure::Values, Measure::Lengths, Measure::Sizes};
 
+bool hasFewClasses(const ColumnStatistics& column)
+{
+    const Summary& summary = column.summary;
+    const bool isFloatLabel = summary.numbers && summary.numbers->min == 0 && summary.numbers->max == 1;
+    return isFloatLabel ||
+           (summary.counts && summary.counts->distinct <= 1000 && summary.counts->distinct * 2 <= summary.values);
+}
+
 } // namespace
 
 ColumnDistribution::ColumnDistribution(RecordSession& session)
-    : SelectionDistribution(session.activity()), m_session(session)
+    : SelectionDistribution(session.activity()), m_session(session),
+      m_split(new ColumnBox(session, tr("Split by"), tr("Split by…"), hasFewClasses)),
+      m_splitJob(session.activity(), tr("Splitting"))
 {
+    addControl(m_split);
     addControl(m_measure);
+    connect(m_split, &ColumnBox::picked, this, [this](const std::string& column) {
+        m_session.edit([&column](View& view) { view.place.splitBy = column; });
+    });
+    connect(&m_splitJob, &Job::failed, this, &DistributionPane::showNothing);
+    connect(&m_splitJob, &Job::stoppedByUser, this, [this] { showNothing(tr("Stopped.")); });
+    session.state().watch(&Place::splitBy, this, [this] { plotSelection(); });
     showNothing(tr("Click a column to see its distribution."));
     connect(m_measure, &QComboBox::activated, this, [this](int choice) {
         m_session.edit([this, choice](View& view) {
@@ -40,6 +58,8 @@ ColumnDistribution::ColumnDistribution(RecordSession& session)
 
 void ColumnDistribution::showPair(const QString& name, const std::vector<DistributionSource>& sides)
 {
+    m_splitJob.cancel();
+    m_split->hide();
     m_measure->hide();
     setPicksFilters(false);
     SelectionDistribution::showPair(name, sides);
@@ -57,13 +77,16 @@ void ColumnDistribution::plotSelection()
 {
     const std::string& column = m_session.selectedColumn();
     const RecordSetPtr& records = m_session.selection().records();
+    m_splitJob.cancel();
     if (showsPair() || column.empty())
         return;
-    if (!records)
+    if (!records || !m_session.reading().current())
         return showNothing(tr("Reading…"));
     std::optional<Histogram> logged = loggedInCurrentRecord();
     m_isPlottingLogged = logged.has_value();
     m_measure->setHidden(m_isPlottingLogged);
+    m_split->setHidden(m_isPlottingLogged);
+    m_split->setChoice(m_session.view().place.splitBy);
     setPicksFilters(!m_isPlottingLogged);
     if (logged)
         return showHistogram(tr("%1, as logged in this record").arg(shown(column, 200)), std::move(*logged));
@@ -72,13 +95,39 @@ void ColumnDistribution::plotSelection()
     DistributionSource source = DistributionSource::ofColumn(shown(column, 200), records, column, measure());
     if (const ColumnHints& hints = records->info().hints; labelsOf(hints, column) && measure() == Measure::Values)
         source.labels = hints.at(column).names;
+    const ColumnHint* hint = hintFor(records->info().hints, column);
+    source.isTime = hint && hint->isTime && measure() == Measure::Values;
+    if (!m_session.view().place.splitBy.empty())
+        return plotSplit(source);
     showSources(source.name, {source}, measure() == Measure::Values);
     takeStatistics();
 }
 
+void ColumnDistribution::plotSplit(const DistributionSource& whole)
+{
+    showNothing(tr("Reading…"));
+    const auto work = [reading = m_session.reading().current(), view = m_session.view(),
+                       column = m_session.selectedColumn(), measured = measure(),
+                       options =
+                           SelectionOptions{.findings = m_session.reading().findings()}](Job::Context& job) mutable {
+        view.columns.clear();
+        return DistributionSource::ofGroups(
+            groupSelection(*reading, view, {filterName(view.place.splitBy)}, job.progress, options),
+            selectRecords(*reading, view, job.progress, options), column, measured);
+    };
+    m_splitJob.start(work, [this, whole](std::vector<DistributionSource> sources) {
+        if (sources.empty())
+            return showNothing(tr("There are no records."));
+        sources.front().labels = whole.labels;
+        sources.front().isTime = whole.isTime;
+        showSources(whole.name, std::move(sources));
+    });
+}
+
 void ColumnDistribution::takeStatistics()
 {
-    if (showsPair() || m_isPlottingLogged || !m_session.selection().records())
+    if (showsPair() || m_isPlottingLogged || !m_session.selection().records() ||
+        !m_session.view().place.splitBy.empty())
         return;
     const RecordStatistics& all = *m_session.statistics().all();
     const ColumnStatistics* column = m_session.statistics().of(m_session.selectedColumn());

@@ -2,6 +2,7 @@
 
 #include "model/loader/records/record_session.h"
 #include "views/plots/selection_distribution.h"
+#include "views/records/column_box.h"
 
 namespace tensorscope {
 
@@ -16,6 +17,7 @@ public:
 
 private:
     void plotSelection() override;
+    void plotSplit(const DistributionSource& whole);
     void takeStatistics();
     Measure measure() const { return measureNamed(m_session.view().place.measure).value_or(Measure::Values); }
     ColumnKey selectedKey() const { return {m_session.selectedColumn(), summaries().front().dtype}; }
@@ -23,7 +25,9 @@ private:
 
     RecordSession& m_session;
     QComboBox* m_measure = comboBox(tr("What to plot"), {tr("Values"), tr("Lengths"), tr("Byte sizes")});
+    ColumnBox* m_split;
     bool m_isPlottingLogged = false;
+    Job m_splitJob;
 };
 
 } // namespace tensorscope

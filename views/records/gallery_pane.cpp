@@ -6,6 +6,7 @@
 #include "views/common/theme.h"
 #include "views/dialogs/record_dialogs.h"
 
+#include "views/records/marking.h"
 #include <QSettings>
 #include <QStyledItemDelegate>
 
@@ -33,6 +34,14 @@ public:
         place.moveCenter(frame.center());
         painter->fillRect(place, option.palette.alternateBase());
         painter->drawImage(place, picture);
+        if (index.data(MarkedRole).toBool()) {
+            const QRect corner(place.topLeft(), QSize(22, 22));
+            painter->setPen(
+                QPen(toneColour(option.palette, Tone::Warning), 4, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+            painter->drawRect(place);
+            painter->fillRect(corner, option.palette.base());
+            themedIcon("mark", Tone::Warning).paint(painter, corner.adjusted(2, 2, -2, -2));
+        }
         painter->setPen(toneColour(option.palette, isSelected ? Tone::Plain : index.data(ToneRole).value<Tone>()));
         painter->drawText(inside, Qt::AlignBottom | Qt::AlignHCenter,
                           option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, inside.width()));
@@ -61,14 +70,14 @@ GalleryPane::GalleryPane(RecordSession& session)
     m_tiles->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_tiles->setAlternatingRowColors(false);
     m_tiles->setSelectionBehavior(QTableView::SelectItems);
-    m_tiles->setSelectionMode(QTableView::SingleSelection);
+    m_tiles->setSelectionMode(QTableView::ExtendedSelection);
     m_tiles->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_tiles->setPlaceholder(tr("No records to show."));
-    stack(this,
-          {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { askForBoxColumns(this, m_session); }), m_narrow,
-                Stretch(), new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
-               3),
-           Stretched{m_tiles}});
+    stack(this, {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { askForBoxColumns(this, m_session); }),
+                      m_narrow, Stretch(), new MarkButton(session, [this] { return selectedNumbers(); }, {m_tiles}),
+                      new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
+                     3),
+                 Stretched{m_tiles}});
 
     m_narrow->hide();
 
@@ -85,6 +94,8 @@ GalleryPane::GalleryPane(RecordSession& session)
     connect(m_tiles, &TableView::menuRequested, this, [](QMenu* menu, const QModelIndex& index) {
         addCopyPicture(menu, index.data(PictureRole).value<QImage>());
     });
+    connect(m_tiles, &QTableView::doubleClicked, this,
+            [this] { m_session.edit([](View& view) { view.place.tab = "viewer"; }); });
     connect(m_tiles, &TableView::currentMoved, this, [this](const QModelIndex& index) {
         if (const std::optional<RecordNumber> number = m_model.numberAt(index); number && !m_isFollowing)
             m_session.goToRecord(*number);
@@ -94,6 +105,20 @@ GalleryPane::GalleryPane(RecordSession& session)
 std::string GalleryPane::command() const
 {
     return commandFor("cat", m_session.view()).text();
+}
+
+std::vector<RecordNumber> GalleryPane::selectedNumbers() const
+{
+    std::vector<RecordNumber> numbers;
+    for (const QItemSelectionRange& range : m_tiles->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom() && numbers.size() <= MarkButton::mostAtOnce; ++row) {
+            for (int column = range.left(); column <= range.right(); ++column) {
+                if (const std::optional<RecordNumber> number = m_model.numberAt(m_model.index(row, column)))
+                    numbers.push_back(*number);
+            }
+        }
+    }
+    return numbers;
 }
 
 void GalleryPane::offerColumns()

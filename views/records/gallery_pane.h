@@ -24,6 +24,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    std::vector<RecordNumber> selectedNumbers() const;
     void offerColumns();
     void showSelectedColumn();
     void showCurrentRecord();

@@ -37,7 +37,7 @@ public:
 private:
     void showOptions(const Comparison& comparison) override
     {
-        m_filtersBoth->setVisible(!m_session.view().where.empty());
+        m_filtersBoth->setVisible(!m_session.view().where.empty() && !comparison.isOfRest);
         m_filtersBoth->setChecked(comparison.isFiltered);
         m_bases = {{}};
         for (const std::string& name : m_session.columns().names())
@@ -58,7 +58,7 @@ private:
                            findings = m_session.reading().findings()](Job::Context& context) {
             return compareViews(stored, a, open(b, context.progress), b, context.progress, {.findings = findings});
         };
-        job().start(work, [this, isOneSided = a.where != b.where](ComparedRecords compared) {
+        job().start(work, [this, isOneSided = a.where != b.where && b.where.empty()](ComparedRecords compared) {
             m_compared = std::make_shared<const ComparedRecords>(std::move(compared));
             display(isOneSided);
         });
@@ -72,7 +72,8 @@ private:
         QString misfits;
         for (const std::string& warning : m_compared->warnings)
             misfits += ' ' + shown(warning, 300);
-        tell(qs(comparison.verdict()) + filtered + damage + misfits, damage.isEmpty() ? Tone::Plain : Tone::Bad);
+        tell(qs(comparison.driftVerdict() + ' ' + comparison.verdict()).trimmed() + filtered + damage + misfits,
+             damage.isEmpty() ? Tone::Plain : Tone::Bad);
         m_showShared->setText(comparison.sharedOfA.size() > mostSharedShown
                                   ? tr("Show the First %1 Shared").arg(qs(grouped(mostSharedShown)))
                                   : tr("Show Shared Records"));

@@ -39,6 +39,23 @@ void addOrders(QMenu* menu, QWidget* owner, RecordSession& session, const std::s
     menu->addAction(QObject::tr("By an Expression…"), owner, [owner, &session] { askForOrder(owner, session); });
 }
 
+void addQuestions(QMenu* menu, RecordSession& session, const std::string& column)
+{
+    const auto add = [&](const QString& title, const std::string& tab, const std::function<void(Place&)>& ask) {
+        menu->addAction(title, &session, [&session, tab, ask] {
+            session.edit([&](View& view) {
+                ask(view.place);
+                view.place.tab = tab;
+            });
+        });
+    };
+    add(QObject::tr("Group by This"), "groups", [column](Place& place) { place.groupBy = {filterName(column)}; });
+    add(QObject::tr("What Predicts This?"), "predictors",
+        [column](Place& place) { place.target = filterName(column); });
+    add(QObject::tr("Plot This"), "plot", [column](Place& place) { place.plotY = std::exchange(place.plotX, column); });
+    menu->addSeparator();
+}
+
 void addDecodings(QMenu* menu, QWidget* owner, RecordSession& session, const std::string& column)
 {
     const std::vector<Decoding>& applied = session.view().decodings;
@@ -86,6 +103,8 @@ void addColumnEntries(QMenu* menu, QWidget* owner, RecordSession& session, const
     if (column.empty())
         return;
     menu->addSeparator();
+    if (!isLog(session.stored()->info()))
+        addQuestions(menu, session, column);
     addOrders(menu->addMenu(QObject::tr("Sort")), owner, session, column);
     addDecodings(menu->addMenu(QObject::tr("View As")), owner, session, column);
     const auto addNames = [&](const QString& title, IdNames::Use use) {
@@ -97,6 +116,13 @@ void addColumnEntries(QMenu* menu, QWidget* owner, RecordSession& session, const
     };
     const ColumnStatistics* statistics = session.statistics().of(column);
     const DType dtype = statistics ? statistics->profile.key.dtype : DType::Untyped;
+    const bool areDates = std::ranges::count(session.view().dates, column) > 0;
+    if (areDates || (statistics && statistics->summary.numbers && statistics->summary.numbers->max > 1e8)) {
+        addChoice(menu, session, QObject::tr("Show as Dates"), areDates, [column](View& view) {
+            if (std::erase(view.dates, column) == 0)
+                view.dates.push_back(column);
+        });
+    }
     if (isInteger(dtype) || dtype == DType::Untyped) {
         addNames(QObject::tr("Load Label Names"), IdNames::Use::Labels);
         addNames(QObject::tr("Load Vocabulary"), IdNames::Use::Vocabulary);
@@ -106,6 +132,8 @@ void addColumnEntries(QMenu* menu, QWidget* owner, RecordSession& session, const
 void addDataSetEntries(QMenu* menu, QWidget* owner, RecordSession& session)
 {
     menu->addSeparator();
+    menu->addAction(QObject::tr("Compute, Sample or Shuffle…"), owner,
+                    [owner, &session] { askForRecordChanges(owner, session); });
     menu->addAction(QObject::tr("Python and Parser Configuration…"), owner,
                     [owner, &session] { showSchema(owner, session); });
     menu->addAction(QObject::tr("Check Against a Parser Configuration…"), owner, [owner, &session] {

@@ -7,6 +7,7 @@
 #include "views/common/theme.h"
 #include "views/records/record_menus.h"
 
+#include "views/records/marking.h"
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QRandomGenerator>
@@ -52,7 +53,8 @@ RecordTablePane::RecordTablePane(RecordSession& session)
     divider->setFixedWidth(1);
     QBoxLayout* tables = row({left, divider, Stretched{m_table}}, 0);
     tables->setSpacing(0);
-    stack(this, {row({search, Stretched{m_note}, new Pager(m_model.window(), tr("Rows")), m_goTo,
+    stack(this, {row({search, Stretched{m_note}, new Pager(m_model.window(), tr("Rows")),
+                      new MarkButton(session, [this] { return selectedNumbers(); }, {m_table, m_pinned}), m_goTo,
                       toolButton(tr("Random record"), "random", this, [this] { goToRandom(); })},
                      3),
                  tables})
@@ -116,6 +118,7 @@ void RecordTablePane::connectSession()
     connect(&m_session, &RecordSession::appearanceChanged, this, [this] { m_widths.clear(); });
     connect(&m_session, &RecordSession::selectedColumnChanged, this, &RecordTablePane::showSelectedColumn);
     connect(&m_session.columns(), &ColumnCatalogue::added, this, &RecordTablePane::showSelectedColumn);
+    connect(&m_session.marks(), &Result::changed, this, &RecordTablePane::arrangePinned);
     connect(&m_session.current(), &RecordResult::moved, this, &RecordTablePane::showCurrentRecord);
     // Not at once: the current record follows the rows first.
     connect(&m_session.rows(), &RowsResult::reset, this, &RecordTablePane::showCurrentRecord, Qt::QueuedConnection);
@@ -196,7 +199,7 @@ void RecordTablePane::arrangePinned()
 {
     const int numberWidth =
         fontMetrics().horizontalAdvance(qs(grouped(std::max<std::uint64_t>(m_session.index().state().records, 100)))) +
-        16;
+        16 + (m_session.marks().count() > 0 ? 22 : 0);
     m_pinned->setColumnWidth(0, numberWidth);
     m_table->setColumnHidden(0, true);
     int width = numberWidth;
@@ -289,6 +292,16 @@ void RecordTablePane::noteSelectedRows()
     for (const auto& [first, end] : m_table->selectedRowRanges())
         rows.emplace_back(m_model.window().base() + first, m_model.window().base() + end);
     m_session.rows().setSelected(std::move(rows));
+}
+
+std::vector<RecordNumber> RecordTablePane::selectedNumbers() const
+{
+    std::vector<RecordNumber> numbers;
+    for (const auto& [first, end] : m_table->selectedRowRanges()) {
+        for (int row = first; row < end && numbers.size() <= MarkButton::mostAtOnce; ++row)
+            numbers.push_back(m_model.numberAt(row));
+    }
+    return numbers;
 }
 
 void RecordTablePane::goToTyped()

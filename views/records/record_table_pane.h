@@ -29,6 +29,7 @@ private:
     void arrangePinned();
     void fitColumns();
     void refreshPlaceholder();
+    std::vector<RecordNumber> selectedNumbers() const;
     void goToTyped();
     void goToRandom();
     void addLayoutEntries(QMenu* menu, const std::string& name);

@@ -10,6 +10,8 @@
 #include "model/analysis/records/per_column.h"
 #include "model/formats/framing/payload_decoder.h"
 
+#include "model/analysis/checks/stray_values.h"
+#include "model/data/numbers.h"
 #include <fmt/ranges.h>
 
 namespace tensorscope {
@@ -105,6 +107,9 @@ private:
     {
         return apply(*m_records, ColumnChoice::all(), [this](const Batch& batch, Objections& objections) {
             m_profiles.add(batch, [](const Column& column, ColumnProfile& profile) { profile.add(column); });
+            if (info().stepColumn.empty()) // A loss starts far from where it stays.
+                m_spreads.add(
+                    batch, [&batch](const Column& column, ValueSpread& spread) { spread.add(column, batch.records); });
             objectToNonFinite(info(), batch, objections);
             m_pictures.check(batch, objections);
             objectToUnknownIds(info().hints, batch, objections);
@@ -122,6 +127,20 @@ private:
                                    .where = std::move(where),
                                    .message = std::move(message)},
                                   std::move(isBrokenBy)});
+    }
+
+    void expectNoStrays(const ColumnProfile& profile)
+    {
+        const ColumnKey& key = profile.key;
+        if (profile.lengths.min != 1 || profile.lengths.max != 1 || labelsOf(info().hints, key.name))
+            return;
+        for (StrayValues& strays : m_spreads.take(key).strays(key)) {
+            expect(key.name, strays.id, Severity::Warning, std::move(strays.message), std::move(strays.where),
+                   [dtype = key.dtype, includes = std::move(strays.includes)](const auto& cell) {
+                       return cell && cell->dtype() == dtype &&
+                              includes(static_cast<double>(numberAt(cell->values, 0)));
+                   });
+        }
     }
 
     void expectOf(const std::string& name, const std::vector<ColumnProfile>& types, bool mayVary)
@@ -162,6 +181,7 @@ private:
                    fmt::format(R"(missing({0}) or dtype({0}) == "untyped")", quoted),
                    [](const auto& cell) { return !cell || cell->dtype() == DType::Untyped; });
         }
+        expectNoStrays(profile);
         // The vote's lead is at least the majority less the minority, so this passes over no column that qualifies.
         if (!profile.lengths.isConstant() &&
             profile.usualLengthLead * 10 >= static_cast<std::int64_t>(profile.present) * 8) {
@@ -264,6 +284,7 @@ private:
     RecordSetPtr m_records;
 
     PerColumn<ColumnProfile> m_profiles{[](const ColumnKey& key) { return ColumnProfile{key}; }};
+    PerColumn<ValueSpread> m_spreads{[](const ColumnKey&) { return ValueSpread(); }};
     PictureRules m_pictures;
     DuplicateFinder m_duplicates;
     std::optional<BoxColumns> m_boxes;

@@ -51,13 +51,13 @@ struct KeyCounts {
     }
 };
 
-using Samples = std::map<std::string, std::vector<std::uint64_t>>;
+using Samples = std::map<std::string, DrawnStrings>;
 
 std::map<std::string, KeyCounts> countSampled(const RecordSet& records, const Samples& samples, Progress& progress)
 {
     PerColumn<KeyCounts> columns([&samples](const ColumnKey& column) {
         KeyCounts empty;
-        for (const std::uint64_t key : samples.at(column.name))
+        for (const std::uint64_t key : samples.at(column.name).keys)
             empty.counts.try_emplace(key);
         return empty;
     });
@@ -124,6 +124,50 @@ double distanceOfStrings(const Summary& a, const Summary& b)
     return static_cast<double>((whole - shared) / whole);
 }
 
+double SampleSizes::spread() const
+{
+    return std::sqrt(std::log(2 / 1e-4) / 2 * (shareOf(1, a) + shareOf(1, b)));
+}
+
+double SampleSizes::noiseOfShare(double share) const
+{
+    return std::min(1.0, 3.9 * std::sqrt(share * (1 - share) * (shareOf(1, a) + shareOf(1, b))) +
+                             shareOf(2, std::min(a, b)));
+}
+
+/// Kolmogorov and Smirnov's bound, and what is not known of where the values of a bucket lie.
+double SampleSizes::noiseOfNumbers(const Summary& ofA, const Summary& ofB) const
+{
+    double blur = 0;
+    for (const Summary* summary : {&ofA, &ofB}) {
+        for (const Bucket<Number>& bucket : summary->numbers.value().distribution)
+            blur = std::max(blur, bucket.isOneValue() ? 0 : shareOf(bucket.count, summary->values));
+    }
+    return std::min(1.0, spread() + std::min(blur, 0.02));
+}
+
+double SampleSizes::usualGap(double share, std::uint64_t values) const
+{
+    // Lists give more draws than records, though not independent ones.
+    const double draws = std::sqrt(std::max(1.0, shareOf(values, a + b)));
+    return std::min(std::sqrt(share * (1 - share) * (shareOf(1, a) + shareOf(1, b)) / draws) / 2, share);
+}
+
+double SampleSizes::noiseOfStrings(const Summary& ofA, const Summary& ofB) const
+{
+    absl::flat_hash_map<std::uint64_t, std::uint64_t> pooled = ofA.counts.value().distribution;
+    for (const auto& [key, count] : ofB.counts.value().distribution)
+        pooled[key] += count;
+    std::map<std::uint64_t, std::uint64_t> stringsByCount; // In order, for a sum that is always the same.
+    for (const auto& [key, count] : pooled)
+        ++stringsByCount[count];
+    double noise = spread();
+    const std::uint64_t values = ofA.values + ofB.values;
+    for (const auto& [count, strings] : stringsByCount)
+        noise += static_cast<double>(strings) * usualGap(shareOf(count, values), values);
+    return std::min(1.0, noise);
+}
+
 void StringSample::add(const Column& column, std::span<const RecordOrigin> records)
 {
     std::vector<Draw> draws;
@@ -162,21 +206,31 @@ void StringSample::keepLowest(std::vector<Draw>& draws)
 }
 
 /// The shares that two sides have in common sum to the mean, over A's strings, of min(1, share in B / share in A).
-std::map<std::string, double> distancesOfSampledStrings(const RecordSet& a, const RecordSet& b,
-                                                        const Samples& samplesOfA, Progress& progress)
+std::map<std::string, SampledDistance> distancesOfSampledStrings(const RecordSet& a, const RecordSet& b,
+                                                                 const Samples& samplesOfA, Progress& progress)
 {
     if (samplesOfA.empty())
         return {};
     const std::map<std::string, KeyCounts> countsOfA = countSampled(a, samplesOfA, progress);
     const std::map<std::string, KeyCounts> countsOfB = countSampled(b, samplesOfA, progress);
-    std::map<std::string, double> distances;
-    for (const auto& [name, keys] : samplesOfA) {
+    std::map<std::string, SampledDistance> distances;
+    for (const auto& [name, sample] : samplesOfA) {
         const KeyCounts& inA = countsOfA.at(name);
         const KeyCounts& inB = countsOfB.at(name);
+        const std::uint64_t values = inA.total + inB.total;
         double shared = 0;
-        for (const std::uint64_t key : keys)
+        double gaps = 0;
+        for (const std::uint64_t key : sample.keys) {
             shared += std::min(1.0, shareOf(inB.counts.at(key), inB.total) / shareOf(inA.counts.at(key), inA.total));
-        distances[name] = keys.empty() ? 1 : 1 - shared / static_cast<double>(keys.size());
+            const double share = shareOf(inA.counts.at(key) + inB.counts.at(key), values);
+            gaps += sample.sizes.usualGap(share, values) / share;
+        }
+        const auto drawn = static_cast<double>(sample.keys.size());
+        constexpr double errorOfDrawing = 0.012;
+        distances[name] = drawn == 0
+                              ? SampledDistance{1, 0}
+                              : SampledDistance{1 - shared / drawn,
+                                                std::min(1.0, gaps / drawn + sample.sizes.spread() + errorOfDrawing)};
     }
     return distances;
 }

@@ -14,6 +14,30 @@ double distanceOfNumbers(const Summary& a, const Summary& b);
 /// Half the summed gaps between the shares of each string. Both counts must be exact.
 double distanceOfStrings(const Summary& a, const Summary& b);
 
+/// What two samples of one distribution, of so many records each, would exceed once in ten thousand times.
+struct SampleSizes {
+    std::uint64_t a = 0;
+    std::uint64_t b = 0;
+
+    /// For the gap between two shares, which together are `share`.
+    double noiseOfShare(double share) const;
+    double noiseOfNumbers(const Summary& ofA, const Summary& ofB) const;
+    double noiseOfStrings(const Summary& ofA, const Summary& ofB) const;
+    /// The two parts of that: how far it strays from its mean, and what a string with this share adds to the mean.
+    double spread() const;
+    double usualGap(double share, std::uint64_t values) const;
+};
+
+struct SampledDistance {
+    double distance = 0;
+    double noise = 0;
+};
+
+struct DrawnStrings {
+    std::vector<std::uint64_t> keys; ///< Of A.
+    SampleSizes sizes;
+};
+
 /// A uniform draw from the strings of a column, which stands in for them where they are too many to count. It depends
 /// only on where they stand, not on the order of adding.
 class StringSample {
@@ -38,8 +62,8 @@ private:
 };
 
 /// The same distance as distanceOfStrings() for each of the sampled columns, by one more pass over both sides.
-std::map<std::string, double>
-distancesOfSampledStrings(const RecordSet& a, const RecordSet& b,
-                          const std::map<std::string, std::vector<std::uint64_t>>& samplesOfA, Progress& progress);
+std::map<std::string, SampledDistance> distancesOfSampledStrings(const RecordSet& a, const RecordSet& b,
+                                                                 const std::map<std::string, DrawnStrings>& samples,
+                                                                 Progress& progress);
 
 } // namespace tensorscope

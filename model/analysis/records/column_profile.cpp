@@ -18,6 +18,7 @@ void voteForLength(ColumnProfile& profile, std::uint64_t length, std::int64_t vo
 void addLayout(ColumnProfile& profile, const Layout& layout, bool isFirst)
 {
     profile.ranks.add(layout.shape.size());
+    profile.depths.add(std::max<std::size_t>(1, layout.splits.size() + layout.shape.size()));
     profile.isRagged |= !layout.splits.empty();
     profile.isDeeplyRagged |= !layout.splits.empty() && layout.splits.size() + layout.shape.size() > 2;
     profile.isSparse |= layout.sparse != nullptr;
@@ -68,6 +69,7 @@ void ColumnProfile::addText(const Column& column)
     for (const std::string_view string : column.values().strings()) {
         stringSizes.add(string.size());
         hasTrailingZeroByte |= string.ends_with('\0');
+        isAllText = isAllText && isUtf8(string);
         ++strings;
         stringBytes += string.size();
     }
@@ -79,6 +81,8 @@ void ColumnProfile::merge(const ColumnProfile& other)
     present += other.present;
     items += other.items;
     ranks.merge(other.ranks);
+    depths.merge(other.depths);
+    isAllText &= other.isAllText;
     lengths.merge(other.lengths);
     voteForLength(*this, other.usualLength, other.usualLengthLead);
     isFlat &= other.isFlat;
@@ -143,6 +147,8 @@ ColumnTypes requireColumns(const RecordSet& records, const std::vector<std::stri
             keys.push_back(column->key());
         return [&, keys] {
             for (const ColumnKey& key : keys) {
+                if (types[key.name].dtype == DType::Untyped)
+                    types[key.name].dtype = key.dtype;
                 types[key.name].hasNumbers |= isNumeric(key.dtype);
                 types[key.name].hasText |= key.dtype == DType::String;
             }

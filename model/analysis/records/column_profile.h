@@ -36,6 +36,7 @@ struct ColumnProfile {
     CountRange stepLengths;     ///< Of the innermost rows of such cells.
     std::optional<Shape> shape; ///< If all cells are dense and agree on it.
     CountRange ranks;
+    CountRange depths; ///< Of the nested lists that would hold a cell.
     std::uint64_t items = 0;
     bool isDeeplyRagged = false;
     bool isSparse = false;
@@ -45,6 +46,7 @@ struct ColumnProfile {
     std::uint64_t strings = 0;
     std::uint64_t stringBytes = 0;
     bool hasTrailingZeroByte = false;
+    bool isAllText = true;
 
     /// Of the profiles of one name, the greatest by this is its usual type.
     std::pair<bool, std::uint64_t> weight() const { return {key.dtype != DType::Untyped, present}; }
@@ -76,6 +78,7 @@ struct ColumnType {
     bool hasNumbers = false;
     bool hasText = false;
     std::vector<std::string> choices; ///< All the strings that it can hold, where that is known.
+    DType dtype = DType::Untyped;     ///< The first that was met.
 };
 
 using ColumnTypes = std::map<std::string, ColumnType, std::less<>>;

@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_sort.h>
 
+#include "model/analysis/records/column_movement.h"
 #include <mutex>
 
 namespace tensorscope {
@@ -60,14 +61,54 @@ bool hasTooManyStrings(const ColumnStatistics& column)
     return column.summary.dtype == DType::String && !column.summary.counts.value().isExact;
 }
 
-/// Gives 0 where the strings have to be sampled.
-double distanceOf(const ColumnStatistics& a, const ColumnStatistics& b)
+SampleSizes sizesOf(const ColumnChange& change)
 {
-    if (a.summary.numbers)
-        return distanceOfNumbers(a.summary, b.summary);
-    if (!a.summary.counts || hasTooManyStrings(a) || hasTooManyStrings(b))
-        return 0;
-    return distanceOfStrings(a.summary, b.summary);
+    return {change.a.value().profile.present, change.b.value().profile.present};
+}
+
+SampledDistance distanceOf(const ColumnChange& change)
+{
+    const Summary& a = change.a.value().summary;
+    const Summary& b = change.b.value().summary;
+    if (a.numbers)
+        return {distanceOfNumbers(a, b), sizesOf(change).noiseOfNumbers(a, b)};
+    if (!a.counts)
+        return {};
+    return {distanceOfStrings(a, b), sizesOf(change).noiseOfStrings(a, b)};
+}
+
+std::string presenceText(SampleSizes present, SampleSizes records)
+{
+    const double before = share(present.a, records.a);
+    const double after = share(present.b, records.b);
+    const bool isPlain =
+        std::abs(before - after) >= 0.05 && std::min(before, after) >= 0.01 && std::max(before, after) <= 0.99;
+    return isPlain ? fmt::format("present in {:.0f}%, then {:.0f}%", 100 * before, 100 * after)
+                   : fmt::format("present in {}, then {}", percentage(present.a, records.a),
+                                 percentage(present.b, records.b));
+}
+
+/// A column can drift in how often it is there, and in its values. Each has a noise of its own.
+void measure(ColumnChange& change, const SampledDistance& values, SampleSizes records, const ColumnHints& hints)
+{
+    const auto [inA, inB] = sizesOf(change);
+    const SampledDistance presence{std::abs(share(inA, records.a) - share(inB, records.b)),
+                                   records.noiseOfShare(share(inA + inB, records.a + records.b))};
+    change.distance = std::min(1.0, std::max(presence.distance, values.distance));
+    change.noise = std::max(presence.noise, values.noise);
+    std::vector<std::string> movements;
+    if (presence.distance > presence.noise) {
+        change.noise = presence.noise;
+        movements.push_back(presenceText({inA, inB}, records));
+    }
+    if (values.distance > values.noise) {
+        change.noise = values.noise;
+        movements.push_back(movementBetween(change.a.value().summary, change.b.value().summary,
+                                            hints.contains(change.name) ? hints.at(change.name) : ColumnHint()));
+    }
+    if (change.status == Change::OtherShape) // No chance changes a shape.
+        change.noise = 0;
+    change.movement = fmt::format("{}", fmt::join(movements, "; "));
 }
 
 /// By name, each in the type that most records give it.
@@ -96,9 +137,6 @@ void judge(ColumnChange& change, Side& a, Side& b)
         change.distance = 0;
     } else {
         change.status = inA.shape && inB.shape && inA.shape != inB.shape ? Change::OtherShape : Change::Changed;
-        const double presence =
-            std::abs(share(inA.present, a.statistics.records) - share(inB.present, b.statistics.records));
-        change.distance = std::min(1.0, std::max(presence, distanceOf(*change.a, *change.b)));
     }
 }
 
@@ -121,8 +159,9 @@ std::string ColumnChange::note() const
     if (a && b && status == Change::OtherDType)
         return fmt::format("{} → {}", dtypeName(a->profile.key.dtype), dtypeName(b->profile.key.dtype));
     if (a && b && a->profile.lengthText() != b->profile.lengthText())
-        return fmt::format("length {} → {}", a->profile.lengthText(), b->profile.lengthText());
-    return {};
+        return fmt::format("{}{}length {} → {}", movement, movement.empty() ? "" : "; ", a->profile.lengthText(),
+                           b->profile.lengthText());
+    return movement;
 }
 
 std::string RecordComparison::verdict() const
@@ -134,6 +173,21 @@ std::string RecordComparison::verdict() const
                        sharedRecords == 0   ? "none is"
                        : sharedRecords == 1 ? "1 is"
                                             : grouped(sharedRecords) + " are");
+}
+
+std::string RecordComparison::driftVerdict() const
+{
+    if (haveSameRecords || recordsOfA == 0 || recordsOfB == 0)
+        return {};
+    constexpr std::size_t mostNamed = 6;
+    std::vector<std::string> names;
+    const auto drifted = static_cast<std::size_t>(std::ranges::count_if(columns, &ColumnChange::hasDrifted));
+    for (const ColumnChange& change : std::span(columns).first(std::min(drifted, mostNamed)))
+        names.push_back(printable(change.name, 60));
+    if (drifted == 0)
+        return "No column differs by more than chance would make it.";
+    return fmt::format("{} of {} {} drifted: {}{}.", grouped(drifted), counted(columns.size(), "column"),
+                       drifted == 1 ? "has" : "have", fmt::join(names, ", "), drifted > mostNamed ? " and more" : "");
 }
 
 RecordComparison compareRecords(const RecordSet& a, const RecordSet& b, const ColumnChoice& columns, Progress& progress)
@@ -152,20 +206,24 @@ RecordComparison compareRecords(const RecordSet& a, const RecordSet& b, const Co
     std::map<std::string, ColumnChange> changes;
     addColumns(sideA, &ColumnChange::a, changes);
     addColumns(sideB, &ColumnChange::b, changes);
-    std::map<std::string, std::vector<std::uint64_t>> samples;
+    const SampleSizes records{comparison.recordsOfA, comparison.recordsOfB};
+    std::map<std::string, DrawnStrings> samples;
     for (auto& [name, change] : changes) {
         change.name = name;
         judge(change, sideA, sideB);
-        const bool isCompared = change.status == Change::Changed || change.status == Change::OtherShape;
-        if (isCompared && (hasTooManyStrings(change.a.value()) || hasTooManyStrings(change.b.value())))
-            samples[name] = sideA.samples[name].keys();
+        if (change.status != Change::Changed && change.status != Change::OtherShape)
+            continue;
+        if (hasTooManyStrings(change.a.value()) || hasTooManyStrings(change.b.value()))
+            samples[name] = {sideA.samples[name].keys(), sizesOf(change)};
+        else
+            measure(change, distanceOf(change), records, a.info().hints);
     }
     for (const auto& [name, distance] : distancesOfSampledStrings(a, b, samples, progress))
-        changes[name].distance = std::max(changes[name].distance, distance);
+        measure(changes[name], distance, records, a.info().hints);
     for (auto& [name, change] : changes)
         comparison.columns.push_back(std::move(change));
     std::ranges::stable_sort(comparison.columns, std::greater(), [](const ColumnChange& change) {
-        return std::pair(change.distance, change.status != Change::Same);
+        return std::tuple(change.hasDrifted(), change.distance, change.status != Change::Same);
     });
     return comparison;
 }

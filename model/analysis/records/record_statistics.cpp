@@ -175,6 +175,16 @@ private:
 
 } // namespace
 
+const ColumnStatistics* RecordStatistics::find(std::string_view name) const
+{
+    const ColumnStatistics* usual = nullptr;
+    for (const ColumnStatistics& column : columns) {
+        if (column.profile.key.name == name && (!usual || column.profile.weight() > usual->profile.weight()))
+            usual = &column;
+    }
+    return usual;
+}
+
 std::string_view measureName(Measure measure)
 {
     switch (measure) {

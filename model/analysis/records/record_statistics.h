@@ -25,6 +25,9 @@ struct RecordStatistics {
     std::vector<ColumnStatistics> columns;
     ScanReport report;
     bool isComplete = false;
+
+    /// In the type that most records give it. Null if none has it.
+    const ColumnStatistics* find(std::string_view name) const;
 };
 
 struct StatisticsRequest {

@@ -36,8 +36,12 @@ Json comparisonJson(const RecordComparison& comparison)
 {
     Json columns = Json::array();
     for (const ColumnChange& change : comparison.columns)
-        columns.push_back(
-            {{"name", nameText(change.name)}, {"status", changeName(change.status)}, {"distance", change.distance}});
+        columns.push_back({{"name", nameText(change.name)},
+                           {"status", changeName(change.status)},
+                           {"distance", change.distance},
+                           {"noise", change.noise},
+                           {"drifted", change.hasDrifted()},
+                           {"note", nameText(change.note())}});
     return {{"columns", std::move(columns)},
             {"shared_records", comparison.sharedRecords},
             {"records_a", comparison.recordsOfA},

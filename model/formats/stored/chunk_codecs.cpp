@@ -80,7 +80,7 @@ Buffer decompress(ChunkCodec codec, std::string_view compressed, std::uint64_t l
         return inflater.read(limit);
     }
     const Codecs& library = moduleTable<Codecs>();
-    Codecs::Decompress call = library.zstd;
+    Codecs::Transform call = library.zstd;
     if (codec != ChunkCodec::Zstd)
         call = codec == ChunkCodec::Brotli ? library.brotli : library.blosc;
     Buffer bytes(limit);

@@ -13,6 +13,13 @@ void ColumnCatalogue::note(const std::vector<std::string>& names)
         Q_EMIT added();
 }
 
+void ColumnCatalogue::forget(const std::string& name)
+{
+    m_known.erase(name);
+    if (std::erase(m_names, name) > 0)
+        Q_EMIT removed();
+}
+
 void ColumnCatalogue::notePictures(const std::string& name)
 {
     if (std::ranges::count(m_withPictures, name) > 0)

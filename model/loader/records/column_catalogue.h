@@ -21,11 +21,13 @@ public:
     const std::vector<std::string>& withPictures() const { return m_withPictures; }
 
     void note(const std::vector<std::string>& names);
+    void forget(const std::string& name);
     void notePictures(const std::string& name);
     void noteComplete();
 
 Q_SIGNALS:
     void added();
+    void removed();
     void picturesAdded();
     void completed();
 

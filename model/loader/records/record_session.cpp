@@ -11,7 +11,8 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
       m_reading(stored, state(), activity), m_selection(m_reading, state(), activity),
       m_rows(m_index, m_reading, m_selection, state(), activity), m_statistics(m_selection, activity),
       m_boxes(m_reading, m_columns, activity), m_findings(m_reading, m_statistics, state(), activity),
-      m_current(m_rows, m_reading, state(), activity), m_log(stored, m_selection, state(), activity)
+      m_current(m_rows, m_reading, state(), activity), m_log(stored, m_selection, state(), activity),
+      m_marks(stored, state(), activity)
 {
     add(m_index);
     add(m_reading, Failure::OfTheView);
@@ -20,6 +21,14 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
     add(m_statistics);
     add(m_boxes);
     add(m_log);
+    add(m_marks);
+    connect(&m_marks, &Result::changed, this, [this, told = std::string()]() mutable {
+        if (std::exchange(told, m_marks.warning()) != m_marks.warning())
+            Q_EMIT troublesChanged();
+    });
+    state().watch({ViewPart::Reading}, this, [this] { takeAssignments(); });
+    for (const Assignment& assignment : this->view().assignments)
+        m_computed.push_back(assignment.column);
     connect(&m_findings, &Result::failed, &activity, &Activity::failed);
     connect(&m_findings, &Result::stopped, this, &Session::troublesChanged);
     connect(&m_findings, &Result::changed, this, &Session::troublesChanged);
@@ -38,6 +47,7 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
     connect(&m_boxes, &Result::changed, this, &RecordSession::appearanceChanged);
 
     connect(&m_columns, &ColumnCatalogue::added, this, &RecordSession::tableColumnsChanged);
+    connect(&m_columns, &ColumnCatalogue::removed, this, &RecordSession::tableColumnsChanged);
     connect(&m_columns, &ColumnCatalogue::completed, this, &RecordSession::dropAbsentSelection);
     state().watch({ViewPart::Columns}, this, [this] { Q_EMIT tableColumnsChanged(); });
     for (const auto member : {&Place::pinned, &Place::hidden})
@@ -91,7 +101,13 @@ void RecordSession::goToRecord(RecordNumber number)
 
 void RecordSession::narrowFilter(const std::string& filter)
 {
-    edit([&filter](View& view) { view.setFilter(bothFilters(view.where, filter)); });
+    edit([this, &filter](View& view) {
+        if (m_selection.records() &&
+            (view.sample || view.limit || !view.unique.empty())) // Of fewer hits these would choose others.
+            copyParts({.where = m_selection.records()->info().selectedBy, .seed = view.seed}, {ViewPart::Selection},
+                      view);
+        view.setFilter(bothFilters(view.where, filter));
+    });
 }
 
 Troubles RecordSession::troubles() const
@@ -99,6 +115,8 @@ Troubles RecordSession::troubles() const
     const RecordSetInfo& info = (m_reading.latest() ? m_reading.latest()->records : stored())->info();
     Troubles troubles{source().warnings, m_statistics.problems().value_or(m_index.problems())};
     std::ranges::copy(info.warnings, std::back_inserter(troubles.warnings));
+    if (!m_marks.warning().empty())
+        troubles.warnings.push_back(m_marks.warning());
     if (const std::shared_ptr<const CheckReport>& report = m_findings.report()) {
         troubles.findings = report->findings;
         troubles.waived = waive(troubles.findings, view().waivers);
@@ -110,6 +128,25 @@ Troubles RecordSession::troubles() const
 Json RecordSession::details() const
 {
     return describeRecords(*stored());
+}
+
+void RecordSession::takeAssignments()
+{
+    for (const std::string& name : std::exchange(m_computed, {})) {
+        if (std::ranges::count(view().assignments, name, &Assignment::column) > 0) {
+            m_computed.push_back(name);
+            continue;
+        }
+        m_columns.forget(name);
+        if (view().place.selected == name)
+            QMetaObject::invokeMethod(this, [this] { select({}); }, Qt::QueuedConnection);
+    }
+    for (const Assignment& assignment : view().assignments) {
+        if (!m_columns.has(assignment.column)) {
+            m_computed.push_back(assignment.column);
+            m_columns.note({assignment.column});
+        }
+    }
 }
 
 void RecordSession::takeStatistics()

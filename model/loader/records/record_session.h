@@ -3,6 +3,7 @@
 #include "model/loader/records/boxes_result.h"
 #include "model/loader/records/findings_result.h"
 #include "model/loader/records/log_result.h"
+#include "model/loader/records/marks_result.h"
 #include "model/loader/records/record_result.h"
 #include "model/loader/session.h"
 
@@ -23,10 +24,13 @@ public:
     const RowsResult& rows() const { return m_rows; }
     const StatisticsResult& statistics() const { return m_statistics; }
     ColumnCatalogue& columns() { return m_columns; }
+    const ColumnCatalogue& columns() const { return m_columns; }
     const BoxesResult& boxes() const { return m_boxes; }
     FindingsResult& findings() { return m_findings; }
     const FindingsResult& findings() const { return m_findings; }
     const RecordResult& current() const { return m_current; }
+    MarksResult& marks() { return m_marks; }
+    const MarksResult& marks() const { return m_marks; }
     LogResult& log() { return m_log; }
     const LogResult& log() const { return m_log; }
 
@@ -53,6 +57,7 @@ Q_SIGNALS:
 
 private:
     const std::vector<std::string>& columnsOfView() const;
+    void takeAssignments();
     void takeStatistics();
     void dropAbsentSelection();
 
@@ -66,6 +71,8 @@ private:
     FindingsResult m_findings;
     RecordResult m_current;
     LogResult m_log;
+    MarksResult m_marks;
+    std::vector<std::string> m_computed; ///< The columns that only the view has given the catalogue.
     std::string m_suggestedColumn;
     QString m_columnSearch;
 };

@@ -46,7 +46,7 @@ RowsResult::RowsResult(const IndexResult& index, const ReadingResult& reading, c
 
 bool RowsResult::isComplete() const
 {
-    if (!m_state.view().sort.empty())
+    if (m_state.view().hasOrder())
         return m_order.isSorted();
     return m_followsIndex ? m_index.state().complete : m_areHitsComplete;
 }
@@ -73,7 +73,7 @@ void RowsResult::refresh()
 {
     if (!m_selection.records())
         return;
-    if (!m_state.view().sort.empty())
+    if (m_state.view().hasOrder())
         sort();
     else if (!m_followsIndex)
         findHits();
@@ -139,6 +139,8 @@ View RowsResult::selectedView() const
 {
     constexpr std::size_t mostListed = 10'000;
     View view = m_state.view();
+    if (!m_selection.records())
+        throw Error("The rows are still being found.");
     if (selectedCount() == m_order.size() && isComplete())
         return view;
     if (!m_order.isSorted()) // Any sort is not on screen yet.
@@ -163,6 +165,11 @@ View RowsResult::selectedView() const
     if (m_order.isSorted())
         ranges = rangesOf(std::move(numbers));
     view.limit.reset();
+    if (view.sample || !view.unique.empty()) { // Of fewer rows they would choose others.
+        view.where = m_selection.records()->info().selectedBy;
+        view.sample.reset();
+        view.unique.clear();
+    }
     view.rows = ranges.empty() ? RecordRange{0, 0} : RecordRange{ranges.front().first, ranges.back().end};
     if (ranges.size() > 1)
         view.where = bothFilters(view.where, filterForRecords(ranges));

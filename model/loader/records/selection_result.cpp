@@ -4,9 +4,10 @@ namespace tensorscope {
 
 View selectingPartOf(const View& view)
 {
-    View part = partOf(view, {ViewPart::Selection, ViewPart::Columns});
-    if (view.limit) // Only then does the order say which records there are.
-        copyParts(view, {ViewPart::Order}, part);
+    constexpr ViewParts parts = {ViewPart::Selection, ViewPart::Columns};
+    // Only with a limit does the order say which records there are.
+    View part = partOf(view, view.limit ? parts.with({ViewPart::Order}) : parts);
+    part.dropMeaningless();
     return part;
 }
 
@@ -20,7 +21,7 @@ SelectionResult::SelectionResult(const ReadingResult& reading, const ViewState& 
 
 bool SelectionResult::hasAllRecords() const
 {
-    return partOf(m_state.view(), {ViewPart::Selection}) == View();
+    return partOf(m_state.view(), {ViewPart::Selection}) == View{.seed = m_state.view().seed};
 }
 
 void SelectionResult::clear()

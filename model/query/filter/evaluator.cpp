@@ -2,6 +2,8 @@
 
 #include "model/analysis/content/token_text.h"
 
+#include "model/data/text.h"
+#include "model/data/timestamps.h"
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -115,7 +117,9 @@ bool Evaluator::holds(const Expression& node)
     case Op::Not: return !holds(operands[0]);
     case Op::And: return std::ranges::all_of(operands, holdsToo);
     case Op::Or: return std::ranges::any_of(operands, holdsToo);
+    case Op::Search: return isFoundBy(node);
     case Op::InRecords:
+    case Op::Marked:
     case Op::InFinding: return node.records && node.records->contains(m_record->number);
     case Op::InSet: return isInSet(valueOf(operands[0]), *node.constants);
     case Op::Matches: return matches(valueOf(operands[0]), *node.pattern);
@@ -137,7 +141,9 @@ ValueList Evaluator::valueOf(const Expression& node)
     case Op::RowNumber: return ValueList::of(m_record->number);
     case Op::FileName:
         return m_files.empty() ? ValueList() : ValueList{.text = m_files[m_record->file].file.path().native()};
+    case Op::If: return chosen(node);
     case Op::Negate:
+    case Op::Seconds:
     case Op::Size:
     case Op::IsNan:
     case Op::IsInf: return mapped(node.op, valueOf(node.operands[0]));
@@ -177,6 +183,8 @@ ValueList Evaluator::mapped(Op op, const ValueList& list)
         countStep();
         if (op == Op::Size)
             result.computed.emplace_back(list.string(i).size());
+        else if (op == Op::Seconds)
+            result.computed.push_back(secondsOfTimestamp(list.number(i)));
         else if (op == Op::Negate)
             result.computed.push_back(-list.number(i));
         else
@@ -208,6 +216,70 @@ ValueList Evaluator::calculated(const Expression& node)
     return result;
 }
 
+/// A condition on one value chooses between whole lists, and one on a list between their items.
+ValueList Evaluator::chosen(const Expression& node)
+{
+    const Expression& condition = node.operands[0];
+    const auto choose = [&] { return valueOf(node.operands[holds(condition) ? 1 : 2]); };
+    const std::size_t count = m_item ? 1 : itemCountIn(condition).value_or(1);
+    if (count == 1 || (count == 0 && !hasCellIn(condition)))
+        return choose();
+    const auto refuse = [&] {
+        throw Error("In record {}, if() has a condition on {} but not as many values. To choose between whole lists, "
+                    "put the condition in any().",
+                    m_record->number, counted(count, "item"));
+    };
+    if (itemCountIn(node) > std::max<std::size_t>(count, 1))
+        refuse();
+    ValueList result;
+    const auto strings = std::make_shared<std::vector<std::string_view>>();
+    for (m_item = 0; *m_item < count; ++*m_item) {
+        countStep();
+        const ValueList item = choose();
+        if (item.size() == 0)
+            refuse();
+        if (item.hasNumbers())
+            result.computed.push_back(item.number(0));
+        else
+            strings->push_back(item.string(0));
+        result.precision = widerOf(result.precision, item.floatType());
+    }
+    m_item.reset();
+    return strings->empty()
+               ? result
+               : ValueList{.stored = valuesOf<std::string_view>(DType::String, *strings), .chosen = strings};
+}
+
+ValueList Evaluator::hashed(const Expression& node)
+{
+    ValueHash hash;
+    for (const Expression& operand : node.operands)
+        hash.add(valueOf(operand));
+    return ValueList::of(hash.share());
+}
+
+/// It goes through the batch a column at a time, since a row may have few of very many.
+bool Evaluator::isFoundBy(const Expression& search)
+{
+    const auto [entry, isNew] = m_found.try_emplace(&search, m_batch.size());
+    std::vector<bool>& found = entry->second;
+    const auto hasPhrase = [&search](std::string_view text) {
+        return RE2::PartialMatch(text, *search.pattern) && isUtf8(text);
+    };
+    for (const auto& column : std::span(m_batch.columns).first(isNew ? m_batch.columns.size() : 0)) {
+        const auto hint = search.hints->find(column->name());
+        const IdNames* names =
+            hint != search.hints->end() && isInteger(column->dtype()) ? hint->second.names.get() : nullptr;
+        for (std::size_t cell = 0; (names || column->dtype() == DType::String) && cell < column->cellCount(); ++cell) {
+            m_progress.throwIfCancelled();
+            const Array texts = names ? namedCell(column->array(cell), *names) : Array{column->values(cell)};
+            if (!found[column->rowOf(cell)] && std::ranges::any_of(texts.values.strings(), hasPhrase))
+                found[column->rowOf(cell)] = true;
+        }
+    }
+    return found[m_record - m_batch.records.data()];
+}
+
 ValueList Evaluator::ofWholeLists(const Expression& node)
 {
     if (!m_item)
@@ -224,6 +296,8 @@ ValueList Evaluator::ofWholeLists(const Expression& node)
 ValueList Evaluator::reduced(const Expression& node)
 {
     const Expression& operand = node.operands[0];
+    if (node.op == Op::Hash)
+        return hashed(node);
     if (node.isOneOf({Op::Any, Op::All}))
         return ValueList::of(holdsItemByItem(operand, node.op == Op::All));
     if (node.op == Op::Missing)
@@ -330,6 +404,14 @@ std::optional<std::size_t> Evaluator::itemCountIn(const Expression& node) const
     for (const Expression& operand : node.operands)
         longest = std::max(longest, itemCountIn(operand));
     return longest;
+}
+
+bool Evaluator::hasCellIn(const Expression& node) const
+{
+    if (node.op == Op::ColumnName)
+        return m_cells[node.column].has_value();
+    return !node.takesWholeLists() &&
+           std::ranges::any_of(node.operands, [this](const Expression& each) { return hasCellIn(each); });
 }
 
 bool Evaluator::holdsItemByItem(const Expression& node, bool forAll)

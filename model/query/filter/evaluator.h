@@ -35,12 +35,16 @@ private:
     ValueList itemsOf(const Expression& column) const;
     ValueList mapped(Expression::Op op, const ValueList& list);
     ValueList calculated(const Expression& node);
+    ValueList chosen(const Expression& node);
+    ValueList hashed(const Expression& node);
+    bool isFoundBy(const Expression& search);
     ValueList ofWholeLists(const Expression& node);
     ValueList reduced(const Expression& node);
     bool compare(Expression::Op op, const ValueList& left, const ValueList& right);
     bool isInSet(const ValueList& list, const ConstantSet& constants);
     bool matches(const ValueList& list, const re2::RE2& pattern);
     std::optional<std::size_t> itemCountIn(const Expression& node) const;
+    bool hasCellIn(const Expression& node) const;
     bool holdsItemByItem(const Expression& node, bool forAll);
 
     const Batch& m_batch;
@@ -49,8 +53,9 @@ private:
     std::vector<Cursor> m_cursors;
     std::vector<std::optional<Values>> m_cells;
     const RecordOrigin* m_record = nullptr;
-    std::optional<std::size_t> m_item;                              ///< Inside any() and all().
-    absl::flat_hash_map<const Expression*, ValueList> m_wholeLists; ///< What has been worked out there for this row.
+    std::optional<std::size_t> m_item;                                 ///< Inside any() and all().
+    absl::flat_hash_map<const Expression*, ValueList> m_wholeLists;    ///< What has been worked out there for this row.
+    absl::flat_hash_map<const Expression*, std::vector<bool>> m_found; ///< By each search, for each row.
     std::uint32_t m_steps = 0;
 };
 

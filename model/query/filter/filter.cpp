@@ -2,6 +2,7 @@
 
 #include "model/data/record_adapter.h"
 #include "model/data/text.h"
+#include "model/data/timestamps.h"
 #include "model/query/filter/evaluator.h"
 #include "model/query/filter/filter_types.h"
 #include "model/query/filter/row_sieve.h"
@@ -22,6 +23,36 @@ void forEachNode(Expression& node, const std::function<void(Expression&)>& visit
     visit(node);
 }
 
+void addItemColumns(const Expression& node, std::vector<std::string>& names)
+{
+    if (node.op == Expression::Op::ColumnName)
+        names.push_back(node.text);
+    for (const Expression& operand : std::span(node.operands).first(node.takesWholeLists() ? 0 : node.operands.size()))
+        addItemColumns(operand, names);
+}
+
+/// Turns a comparison of timestamps with a date into one of seconds.
+void compareAsSeconds(Expression& node, const ColumnHints& hints)
+{
+    using Op = Expression::Op;
+    const auto isTime = [&hints](const Expression& each) {
+        return each.op == Op::ColumnName && hints.contains(each.text) && hints.at(each.text).isTime;
+    };
+    const auto isText = [](const Expression& each) { return each.op == Op::StringLiteral; };
+    if (!node.isComparison() || std::ranges::none_of(node.operands, isTime) ||
+        std::ranges::none_of(node.operands, isText))
+        return;
+    for (Expression& operand : node.operands) {
+        if (!isText(operand)) {
+            operand = {.op = Op::Seconds, .position = operand.position, .operands = {operand}};
+        } else if (const std::optional<Number> seconds = secondsOfDate(operand.text)) {
+            operand = {.position = operand.position, .number = *seconds};
+        } else {
+            throw FilterError(operand.position, R"(write a date as "2026-09-21" or "2026-09-21 14:30")");
+        }
+    }
+}
+
 class FilteredRecordSet final : public RecordAdapter {
 public:
     FilteredRecordSet(RecordSetPtr source, Filter filter)
@@ -39,8 +70,8 @@ public:
             request.columns.applyTo(asked);
             return rows.empty() ? InOrder() : work(asked.take(rows));
         };
-        const ScanRequest wider{request.columns.with(m_filter.columns()), request.range,
-                                m_filter.usesNumbers() ? ScanOrder::Stored : request.order};
+        const ScanRequest wider{m_filter.addNeeds(request.columns), request.range,
+                                m_filter.usesNumbers() ? std::max(request.order, ScanOrder::Stored) : request.order};
         ScanReport report = RecordAdapter::scan(wider, workOnHits, progress);
         report.intact = hits;
         report.damaged = 0;
@@ -76,6 +107,41 @@ void Filter::requireColumnsAmong(const std::vector<std::string>& known) const
     }
 }
 
+ColumnChoice Filter::addNeeds(const ColumnChoice& others) const
+{
+    return containsOp(m_parsed.root, Expression::Op::Search) ? ColumnChoice::all() : others.with(columns());
+}
+
+std::vector<std::string> Filter::itemColumns() const
+{
+    std::vector<std::string> names;
+    addItemColumns(m_parsed.root, names);
+    return names;
+}
+
+std::optional<std::string> Filter::soleColumn() const
+{
+    return m_parsed.root.op == Expression::Op::ColumnName ? std::optional(m_parsed.root.text) : std::nullopt;
+}
+
+DType Filter::resultType(const ColumnTypes& types) const
+{
+    return resultTypeOf(m_parsed.root, types);
+}
+
+bool Filter::usesMarks() const
+{
+    return containsOp(m_parsed.root, Expression::Op::Marked);
+}
+
+void Filter::bindMarks(const RowSet& marked)
+{
+    forEachNode(m_parsed.root, [&marked](Expression& node) {
+        if (node.op == Expression::Op::Marked)
+            node.records = marked;
+    });
+}
+
 bool Filter::usesFindings() const
 {
     return containsOp(m_parsed.root, Expression::Op::InFinding);
@@ -104,11 +170,16 @@ try {
 }
 
 void Filter::bindNames(const ColumnHints& hints)
-{
+try {
     forEachNode(m_parsed.root, [&hints](Expression& node) {
         if (const auto hint = hints.find(node.text); node.op == Expression::Op::ColumnName && hint != hints.end())
             node.names = hint->second.names;
+        if (node.op == Expression::Op::Search)
+            node.hints = std::make_shared<const ColumnHints>(hints);
+        compareAsSeconds(node, hints);
     });
+} catch (const FilterError& error) {
+    fail(error.position(), error.what());
 }
 
 void Filter::bindFindings(const std::function<RowSet(const FindingQuery&)>& recordsOf)
@@ -125,7 +196,7 @@ void Filter::bindFindings(const std::function<RowSet(const FindingQuery&)>& reco
 
 bool Filter::usesNumbers() const
 {
-    return usesFindings() || containsOp(m_parsed.root, Expression::Op::RowNumber) ||
+    return usesFindings() || usesMarks() || containsOp(m_parsed.root, Expression::Op::RowNumber) ||
            containsOp(m_parsed.root, Expression::Op::InRecords);
 }
 

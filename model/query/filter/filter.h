@@ -15,18 +15,27 @@ public:
     static Filter ofRecords(RowSet records);
 
     const std::vector<std::string>& columns() const { return m_parsed.columns; }
+    /// Those, and all that it needs.
+    ColumnChoice addNeeds(const ColumnChoice& others) const;
+    /// The columns that it takes item by item, whose arrangement its result may share.
+    std::vector<std::string> itemColumns() const;
+    /// The column, if it is nothing else.
+    std::optional<std::string> soleColumn() const;
     /// Throws FilterError, with the nearest name, for a column that is not among these.
     void requireColumnsAmong(const std::vector<std::string>& known) const;
 
     /// Throws FilterError for a part that these types never allow.
     void requireTypes(const ColumnTypes& types) const;
     bool fitsTypes(const ColumnTypes& types) const;
+    DType resultType(const ColumnTypes& types) const;
 
-    /// Lets strings be compared with the columns whose ids have names.
+    /// Lets strings be compared with the columns whose ids have names, or that hold dates.
     void bindNames(const ColumnHints& hints);
     /// Tells each finding() which records it stands for. An Error from `recordsOf` becomes a FilterError.
     void bindFindings(const std::function<RowSet(const FindingQuery&)>& recordsOf);
     bool usesFindings() const;
+    void bindMarks(const RowSet& marked);
+    bool usesMarks() const;
     /// Whether it depends on records' numbers.
     bool usesNumbers() const;
 

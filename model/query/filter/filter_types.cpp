@@ -33,6 +33,10 @@ public:
         case Op::FileName:
         case Op::DTypeName: return {.text = true, .source = &node};
         case Op::Index: requireNumbers(node, operands[1]); return operands[0];
+        case Op::If:
+            if (!(operands[1].numbers && operands[2].numbers) && !(operands[1].text && operands[2].text))
+                throw FilterError(node.position, "if() must give numbers either way, or text either way");
+            return {operands[1].numbers && operands[2].numbers, operands[1].text && operands[2].text};
         case Op::Size:
             if (!operands[0].text)
                 throw FilterError(
@@ -145,7 +149,59 @@ private:
     const ColumnTypes& m_types;
 };
 
+/// As in NumPy, a number that is written out takes the type of the column that it meets.
+struct ResultType {
+    DType dtype = DType::Int64;
+    bool isWritten = false;
+};
+
+ResultType promoted(ResultType a, ResultType b)
+{
+    if (a.dtype == DType::String || b.dtype == DType::String)
+        return {DType::String};
+    const bool isWritten = a.isWritten && b.isWritten;
+    if (!isFloat(a.dtype) && !isFloat(b.dtype))
+        return {a.dtype == DType::UInt64 || b.dtype == DType::UInt64 ? DType::UInt64 : DType::Int64, isWritten};
+    const auto fitsFloat32 = [](ResultType each) {
+        return each.isWritten || widthOf(each.dtype) <= (isFloat(each.dtype) ? 4 : 2);
+    };
+    return {!isWritten && fitsFloat32(a) && fitsFloat32(b) ? DType::Float32 : DType::Float64, isWritten};
+}
+
+ResultType resultOf(const Expression& node, const ColumnTypes& types)
+{
+    const auto ofOperand = [&](std::size_t i) { return resultOf(node.operands[i], types); };
+    constexpr ResultType fraction{DType::Float64, true};
+    switch (node.op) {
+    case Op::NumberLiteral:
+        return node.text.find_first_of(".eE") == std::string::npos ? ResultType{DType::Int64, true} : fraction;
+    case Op::ColumnName: return {types.contains(node.text) ? types.at(node.text).dtype : DType::Untyped};
+    case Op::StringLiteral:
+    case Op::FileName:
+    case Op::DTypeName: return {DType::String};
+    case Op::Hash: return {DType::Float64};
+    case Op::Index:
+    case Op::Min:
+    case Op::Max: return ofOperand(0);
+    case Op::Negate:
+    case Op::Sum: return promoted(ofOperand(0), ofOperand(0));
+    case Op::Mean: return promoted(ofOperand(0), fraction);
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Modulo: return promoted(ofOperand(0), ofOperand(1));
+    case Op::Divide: return promoted(promoted(ofOperand(0), ofOperand(1)), fraction);
+    case Op::If: return promoted(ofOperand(1), ofOperand(2));
+    default: return {};
+    }
+}
+
 } // namespace
+
+DType resultTypeOf(const Expression& root, const ColumnTypes& types)
+{
+    return resultOf(root, types).dtype;
+}
 
 void requireFittingTypes(const Expression& root, const ColumnTypes& types)
 {

@@ -11,4 +11,7 @@ namespace tensorscope {
 /// be of any.
 void requireFittingTypes(const Expression& root, const ColumnTypes& types);
 
+/// The type of a column that holds what the expression comes to.
+DType resultTypeOf(const Expression& root, const ColumnTypes& types);
+
 } // namespace tensorscope

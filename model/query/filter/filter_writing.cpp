@@ -55,6 +55,19 @@ std::string filterForBins(const ColumnKey& column, Measure measure, const Histog
     return measure == Measure::Lengths || tests.size() == 1 ? all : fmt::format("any({})", all);
 }
 
+std::string filterForBox(const BoxSide& across, const BoxSide& up)
+{
+    const auto testOf = [](const BoxSide& side) {
+        const double reach = std::max(std::abs(side.low), std::abs(side.high));
+        const double ratio = side.high > side.low ? reach / (side.high - side.low) : 1;
+        const int digits = std::clamp(static_cast<int>(std::log10(ratio)) + 3,
+                                      reach >= 1e3 && reach < 1e15 ? static_cast<int>(std::log10(reach)) + 1 : 3, 17);
+        return fmt::format("{0} >= {1:.{3}g} and {0} <= {2:.{3}g}", filterName(side.column), side.low, side.high,
+                           digits);
+    };
+    return fmt::format("any({} and {})", testOf(across), testOf(up));
+}
+
 std::string filterForItem(const std::string& column, Values values, std::size_t index)
 {
     const std::string name = filterName(column);

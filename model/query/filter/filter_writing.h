@@ -11,6 +11,15 @@ namespace tensorscope {
 /// histogram, and the bin after its last is what lies above.
 std::string filterForBins(const ColumnKey& column, Measure measure, const Histogram& histogram, int first, int last);
 
+struct BoxSide {
+    std::string column;
+    double low = 0;
+    double high = 0;
+};
+
+/// Selects the records with a point in the box, whose edges get no more digits than a mouse can mean.
+std::string filterForBox(const BoxSide& across, const BoxSide& up);
+
 std::string filterForItem(const std::string& column, Values values, std::size_t index);
 std::string filterForCommonValues(const ColumnKey& column, Measure measure, std::span<const CommonValue> values);
 

@@ -8,6 +8,7 @@
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
 
+#include <absl/strings/str_split.h>
 #include <cmath>
 
 namespace tensorscope {
@@ -21,21 +22,13 @@ struct Operator {
 };
 
 constexpr auto filterFunctions = std::to_array<Operator>({
-    {"len", Op::Length},
-    {"min", Op::Min},
-    {"max", Op::Max},
-    {"sum", Op::Sum},
-    {"mean", Op::Mean},
-    {"size", Op::Size},
-    {"dtype", Op::DTypeName},
-    {"missing", Op::Missing},
-    {"isnan", Op::IsNan},
-    {"isinf", Op::IsInf},
-    {"any", Op::Any},
-    {"all", Op::All},
-    {"row", Op::RowNumber},
-    {"file", Op::FileName},
-    {"finding", Op::InFinding},
+    {"len", Op::Length},      {"min", Op::Min},         {"max", Op::Max},
+    {"sum", Op::Sum},         {"mean", Op::Mean},       {"size", Op::Size},
+    {"dtype", Op::DTypeName}, {"missing", Op::Missing}, {"isnan", Op::IsNan},
+    {"isinf", Op::IsInf},     {"any", Op::Any},         {"all", Op::All},
+    {"row", Op::RowNumber},   {"file", Op::FileName},   {"finding", Op::InFinding},
+    {"marked", Op::Marked},   {"search", Op::Search},   {"hash", Op::Hash},
+    {"if", Op::If},
 });
 
 /// It takes the position of its last operand.
@@ -95,6 +88,17 @@ Number numberOf(const Token& token)
     if (!absl::SimpleAtod(token.text, &real) || std::isinf(real))
         throw FilterError(token.position, "this number is out of range");
     return real;
+}
+
+/// In any case, and with any spaces between its words.
+std::shared_ptr<const RE2> patternForPhrase(const std::string& phrase)
+{
+    std::vector<std::string> words = absl::StrSplit(phrase, absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
+    for (std::string& word : words)
+        word = RE2::QuoteMeta(word);
+    RE2::Options options(isUtf8(phrase) ? RE2::DefaultOptions : RE2::Latin1);
+    options.set_case_sensitive(false);
+    return std::make_shared<RE2>(fmt::format("{}", fmt::join(words, R"(\s+)")), options);
 }
 
 class Parser {
@@ -239,7 +243,7 @@ private:
         Expression operand = nested(&Parser::signedValue);
         if (operand.op != Op::NumberLiteral)
             return nodeOf(Op::Negate, std::move(operand));
-        return {.position = operand.position, .number = -operand.number};
+        return {.position = operand.position, .number = -operand.number, .text = operand.text};
     }
 
     Expression indexed()
@@ -266,7 +270,7 @@ private:
             fail("a value or a name is expected here");
         ++m_position;
         if (token.type == Token::Type::Numeral)
-            return {.position = token.position, .number = numberOf(token)};
+            return {.position = token.position, .number = numberOf(token), .text = token.text};
         if (token.type == Token::Type::Text)
             return {.op = Op::StringLiteral, .position = token.position, .text = token.text};
         if (isWord && (token.text == "true" || token.text == "false"))
@@ -317,9 +321,16 @@ private:
         Expression node{.op = function->op, .position = name.position};
         if (node.op == Op::InFinding) {
             node.finding = std::make_shared<FindingQuery>(findingArguments(name));
-        } else if (node.op != Op::RowNumber && node.op != Op::FileName) {
-            node.operands.push_back(nested(&Parser::disjunction));
+        } else if (node.op == Op::Search) {
+            node.pattern = patternForPhrase(expectString());
+            node.hints = std::make_shared<const ColumnHints>();
+        } else if (!node.isOneOf({Op::RowNumber, Op::FileName, Op::Marked})) {
+            do
+                node.operands.push_back(nested(&Parser::disjunction));
+            while (node.isOneOf({Op::If, Op::Hash}) && take(","));
         }
+        if (node.op == Op::If && node.operands.size() != 3)
+            throw FilterError(name.position, "if() takes a condition and two values");
         if ((node.op == Op::Missing || node.op == Op::DTypeName) && node.operands.front().op != Op::ColumnName)
             throw FilterError(name.position, name.text + "() takes the name of a column");
         expect(")");

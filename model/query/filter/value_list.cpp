@@ -1,6 +1,7 @@
 #include "model/query/filter/value_list.h"
 
 #include "model/data/small_float.h"
+#include "model/io/checksum.h"
 
 namespace tensorscope {
 
@@ -8,7 +9,7 @@ ValueList ValueList::item(std::size_t i) const
 {
     if (!computed.empty())
         return {.computed = {computed[i]}, .precision = precision, .isConstant = isConstant};
-    return {.stored = stored.slice(i, text ? 0 : 1), .text = text, .names = names};
+    return {.stored = stored.slice(i, text ? 0 : 1), .text = text, .names = names, .chosen = chosen};
 }
 
 std::pair<Number, Number> ValueList::beside(std::size_t i, const Number& constant) const
@@ -19,6 +20,31 @@ std::pair<Number, Number> ValueList::beside(std::size_t i, const Number& constan
     if (!computed.empty() && widthOf(dtype) < 4 && roundedToType(own, dtype) != own)
         dtype = DType::Float32;
     return {computed.empty() ? own : roundedToType(own, dtype), roundedToType(constant, dtype)};
+}
+
+ValueHash& ValueHash::add(const Number& number)
+{
+    const Number whole = number.floor();
+    if (whole.isInteger() && whole == number) {
+        const std::array<std::uint64_t, 2> halves = {absl::Int128Low64(whole.integer()),
+                                                     static_cast<std::uint64_t>(absl::Int128High64(whole.integer()))};
+        m_state = hash64(bytesOf(halves), m_state);
+    } else {
+        m_state = hash64(
+            bytesOf(number.isNan() ? std::numeric_limits<double>::quiet_NaN() : static_cast<double>(number)), m_state);
+    }
+    return *this;
+}
+
+ValueHash& ValueHash::add(const ValueList& list)
+{
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        if (list.hasNumbers())
+            add(list.number(i));
+        else
+            m_state = hash64(list.string(i), m_state + 1);
+    }
+    return *this;
 }
 
 Number roundedToType(const Number& number, DType dtype)

@@ -14,6 +14,8 @@ struct ValueList {
     DType precision = DType::Untyped;
     bool isConstant = false;        ///< Made of the filter's own numbers.
     const IdNames* names = nullptr; ///< Of the stored ids.
+    std::shared_ptr<const std::vector<std::string_view>>
+        chosen; ///< What `stored` points to, if if() has put it together.
 
     static ValueList of(Number number) { return {.computed = {number}}; }
 
@@ -29,6 +31,19 @@ struct ValueList {
 
     /// Number `i` and a constant, as they are compared: so that what is printed is what can be typed.
     std::pair<Number, Number> beside(std::size_t i, const Number& constant) const;
+};
+
+/// What hash() makes of some values. Users keep splits and samples by it, so it is the same in every release.
+class ValueHash {
+public:
+    /// Equal numbers hash alike, whatever their types.
+    ValueHash& add(const Number& number);
+    ValueHash& add(const ValueList& list);
+    /// From 0 to under 1.
+    double share() const { return static_cast<double>(m_state >> 11) * 0x1p-53; }
+
+private:
+    std::uint64_t m_state = 0x9e3779b97f4a7c15;
 };
 
 /// The value of `dtype` that a number stands for when it is compared with a column of that type.
