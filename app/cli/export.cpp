@@ -20,7 +20,8 @@ void refuseIdleOptions(const ExportOptions& options, const View& given, const Vi
     const auto* records = std::get_if<IndexedRecordsPtr>(&data);
     const bool copiesRecords =
         records && (*records)->info().payloadStandsAlone && isRecordFile(format) && view.columns.empty();
-    if (!copiesRecords || !view.where.empty() || !view.sort.empty() || !view.assignments.empty())
+    if (!copiesRecords || !view.where.empty() || !view.sort.empty() || !view.assignments.empty() ||
+        !view.unique.empty())
         return;
     if (!given.namedColumns().empty())
         throw Error(

@@ -15,6 +15,8 @@ Page::Page(std::unique_ptr<Session> session, const QString& filterExample)
 {
     ViewState& state = m_session->state();
     m_tabs->setDocumentMode(true);
+    m_tabs->setUsesScrollButtons(false); // Problems must never be out of sight.
+    m_tabs->setElideMode(Qt::ElideRight);
     m_tabs->setAccessibleName(tr("Views"));
     stack(this, {m_filterBar, new ViewBar(state), Stretched{m_tabs}});
     for (const PaneKind& kind : paneKinds()) {

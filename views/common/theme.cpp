@@ -74,9 +74,15 @@ private:
     Tone m_tone;
 };
 
-/// The style's own icons for dialog buttons are neither of our set nor visible on dark colours.
-class PlainButtonStyle final : public QProxyStyle {
+class CompactStyle final : public QProxyStyle {
 public:
+    /// A data set has a dozen tabs.
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        return metric == PM_TabBarTabHSpace ? 14 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    /// The style's own icons for dialog buttons are neither of our set nor visible on dark colours.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* more) const override
     {
@@ -88,7 +94,7 @@ public:
 
 void applyStyle()
 {
-    QApplication::setStyle(new PlainButtonStyle);
+    QApplication::setStyle(new CompactStyle);
 }
 
 void applyTheme(Theme theme)

@@ -85,6 +85,8 @@ void ExportDialog::fillChoices()
     m_shards->setSuffix(tr(" shards"));
     m_skipDamaged->setChecked(m_offer.skipsDamaged);
     m_named->setChecked(true);
+    if (!m_offer.scopes.front().view.dates.empty())
+        m_named->setText(tr("Names and dates as text"));
     m_rawText->setToolTip(
         tr("Without this, text that a spreadsheet would run as a formula gains a leading apostrophe."));
     m_output->setText(QDir(QSettings().value("export/folder", qs(withHomeExpanded("~").native())).toString())
@@ -157,6 +159,10 @@ View ExportDialog::chosenView() const
     view = m_recordChanges->appliedTo(view);
     if (!writesNames() && view.where.empty() && view.sort.empty() &&
         view.assignments.empty()) { // Nothing has a use for them.
+        const bool copiesRecords = isRecordFile(format()) && view.columns.empty() &&
+                                   std::get<IndexedRecordsPtr>(m_offer.data)->info().payloadStandsAlone;
+        if (copiesRecords && view.unique.empty())
+            view.decodings.clear();
         view.dates.clear();
         view.labels.clear();
         view.vocabularies.clear();

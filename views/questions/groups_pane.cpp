@@ -136,7 +136,7 @@ private:
 };
 
 const PaneRegistration<GroupsPane, RecordSession>
-    groupsPane({"groups", QT_TRANSLATE_NOOP("Pane", "Groups"), 40, noDocks}, QuestionPane::suits);
+    groupsPane({"groups", QT_TRANSLATE_NOOP("Pane", "Groups"), 41, noDocks}, QuestionPane::suits);
 
 } // namespace
 

@@ -83,7 +83,7 @@ private:
     QString m_summary;
 };
 
-const PaneRegistration<PlotPane, RecordSession> plotPane({"plot", QT_TRANSLATE_NOOP("Pane", "Plot"), 41, onlyInspector},
+const PaneRegistration<PlotPane, RecordSession> plotPane({"plot", QT_TRANSLATE_NOOP("Pane", "Plot"), 42, onlyInspector},
                                                          QuestionPane::suits);
 
 } // namespace

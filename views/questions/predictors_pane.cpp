@@ -74,7 +74,7 @@ private:
 };
 
 const PaneRegistration<PredictorsPane, RecordSession>
-    predictorsPane({"predictors", QT_TRANSLATE_NOOP("Pane", "Predictors"), 42, onlyDistribution}, QuestionPane::suits);
+    predictorsPane({"predictors", QT_TRANSLATE_NOOP("Pane", "Predictors"), 43, onlyDistribution}, QuestionPane::suits);
 
 } // namespace
 

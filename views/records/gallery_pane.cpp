@@ -181,6 +181,7 @@ void GalleryPane::arrangeTiles()
     m_tiles->verticalHeader()->setDefaultSectionSize(height);
     m_tiles->verticalScrollBar()->setSingleStep(height / 4);
     m_tiles->scrollTo(m_model.index(firstShown / perRow, 0), QTableView::PositionAtTop);
+    showCurrentRecord();
 }
 
 } // namespace tensorscope

@@ -108,6 +108,7 @@ private:
             sides.push_back(DistributionSource::ofColumn("A", m_compared->a, change.name, measure));
         if (change.b)
             sides.push_back(DistributionSource::ofColumn("B", m_compared->b, change.name, measure));
+        sides.front().isTime = std::ranges::count(m_session.view().dates, change.name) > 0;
         Q_EMIT pairChosen(shown(change.name, 200) + (isBySize ? tr(": sizes in bytes") : QString()), sides);
     }
 

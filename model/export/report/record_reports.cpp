@@ -165,7 +165,8 @@ Report reportOfRecords(const IndexedRecordsPtr& stored, const View& view, const 
          std::span(statistics.columns).first(std::min(mostColumnCards, statistics.columns.size())))
         cards += columnCard(column, statistics.records, hintOf(*selected, column.profile.key.name));
     body += sectionOf("Columns", cardGrid(cards) + omissionNote(mostColumnCards, statistics.columns.size(), "column"));
-    return {(body + commandSection(command)).page(distinctEnds({view.fullName()}, 1).front()), check.problems};
+    return {(body + commandSection(command)).page(distinctEnds({view.fullName()}, view.split.empty() ? 1 : 2).front()),
+            check.problems};
 }
 
 Report reportOfComparison(const ComparedRecords& compared, const View& a, const View& b, const std::string& command)

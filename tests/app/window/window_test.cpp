@@ -129,7 +129,7 @@ private Q_SLOTS:
         user.get("Filter").setFocus();
         QTest::keyClick(&user.get("Filter"), Qt::Key_E, Qt::ControlModifier);
         user.settle();
-        QVERIFY(user.find("Preview"));
+        QVERIFY(user.find("Preview table"));
     }
 
     void showsNoOtherRecordWhenOneCannotBeRead()
@@ -187,6 +187,7 @@ private Q_SLOTS:
         COMPARE(user.rowCount("Records"), 3);
         VERIFY_CONTAINS(user.text("Histogram"), "score,0.5,");
         user.trigger({"File", "Export"});
+        user.choose("Format", "CSV");
         VERIFY_CONTAINS(user.text("Preview"), "row 3,0.75,");
         user.press("Close");
         user.open(sample("run"));
