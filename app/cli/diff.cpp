@@ -7,6 +7,13 @@
 namespace tensorscope::cli {
 namespace {
 
+std::string statusOf(const ColumnChange& change)
+{
+    if (change.status != Change::Changed)
+        return std::string(changeName(change.status));
+    return change.hasDrifted() ? "drifted" : "noise";
+}
+
 ExitStatus printComparison(Invocation& invocation, const ComparedRecords& compared)
 {
     const RecordComparison& comparison = compared.comparison;
@@ -17,9 +24,8 @@ ExitStatus printComparison(Invocation& invocation, const ComparedRecords& compar
     } else {
         TextTable table({"column", "status", ">distance", ">noise", "note"});
         for (const ColumnChange& change : comparison.columns)
-            table.add({change.name, std::string(changeName(change.status)), fmt::format("{:.3f}", change.distance),
-                       fmt::format("{:.3f}", change.noise),
-                       (change.movement.empty() ? "" : "drifted: ") + change.note()});
+            table.add({change.name, statusOf(change), fmt::format("{:.3f}", change.distance),
+                       fmt::format("{:.3f}", change.noise), change.note()});
         table.print(invocation.terminal);
         if (const std::string drift = comparison.driftVerdict(); !drift.empty())
             invocation.terminal.printLine(drift);

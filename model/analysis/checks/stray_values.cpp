@@ -34,7 +34,7 @@ bool isUsualSentinel(double value)
                                                 0x1p63,
                                                 std::numeric_limits<float>::max(),
                                                 std::numeric_limits<double>::max()};
-    return magnitudes.contains(std::abs(value));
+    return value == -1 || magnitudes.contains(std::abs(value));
 }
 
 double quantileOf(const std::vector<double>& sorted, double share)
@@ -47,11 +47,11 @@ double quantileOf(const std::vector<double>& sorted, double share)
 bool isSentinel(double extreme, std::vector<double> sorted, double sign)
 {
     sorted.erase(std::ranges::lower_bound(sorted, extreme), sorted.end());
-    if (!isUsualSentinel(extreme) || sorted.size() < fewestJudged / 4)
+    if (sorted.size() < fewestJudged / 4)
         return false;
     const double gap = extreme - sorted.back();
     const double span = sorted.back() - quantileOf(sorted, 0.05);
-    const bool isOnlyNegative = sign < 0 && extreme > 0 && sorted.back() <= 0;
+    const bool isOnlyNegative = sign < 0 && extreme > 1 && sorted.back() <= 0;
     const bool isAmount = std::ranges::unique(sorted).begin() - sorted.begin() >= 4;
     return isAmount && (isOnlyNegative || gap > (extreme == 99 ? 4 : 1) * span);
 }

@@ -165,6 +165,19 @@ double SampleSizes::noiseOfStrings(const Summary& ofA, const Summary& ofB) const
     const std::uint64_t values = ofA.values + ofB.values;
     for (const auto& [count, strings] : stringsByCount)
         noise += static_cast<double>(strings) * usualGap(shareOf(count, values), values);
+    if (ofA.values != a || ofB.values != b)
+        return std::min(1.0, noise);
+
+    // One string, such as a new one, can be beyond chance where all together are not. This is Bernstein's bound.
+    const double surprise = std::log(2 * static_cast<double>(pooled.size()) / 1e-4);
+    const auto& inA = ofA.counts.value().distribution;
+    for (const auto& [key, count] : pooled) {
+        const std::uint64_t own = inA.contains(key) ? inA.at(key) : 0;
+        const double variance = shareOf(count, values) * (shareOf(1, a) + shareOf(1, b));
+        const double bound = std::sqrt(2 * variance * surprise) + surprise * shareOf(2, 3 * std::min(a, b));
+        if (std::abs(shareOf(own, a) - shareOf(count - own, b)) > bound)
+            noise = std::min(noise, bound);
+    }
     return std::min(1.0, noise);
 }
 

@@ -14,16 +14,16 @@ namespace {
 
 using HashedRecord = std::pair<std::uint64_t, RecordNumber>;
 
-struct Side {
+struct RecordSide {
     RecordStatistics statistics;
     std::vector<HashedRecord> records;                          ///< By hash.
     absl::flat_hash_map<std::string, std::uint64_t> cellHashes; ///< Summed over each column.
     std::map<std::string, StringSample> samples;
 };
 
-Side readSide(const RecordSet& records, const ColumnChoice& columns, bool drawsSamples, Progress& progress)
+RecordSide readSide(const RecordSet& records, const ColumnChoice& columns, bool drawsSamples, Progress& progress)
 {
-    Side side;
+    RecordSide side;
     std::mutex mutex;
     const auto hashAll = [&](const Batch& batch) {
         const RecordHashes hashes = hashRecords(batch);
@@ -112,7 +112,7 @@ void measure(ColumnChange& change, const SampledDistance& values, SampleSizes re
 }
 
 /// By name, each in the type that most records give it.
-void addColumns(Side& side, std::optional<ColumnStatistics> ColumnChange::* member,
+void addColumns(RecordSide& side, std::optional<ColumnStatistics> ColumnChange::* member,
                 std::map<std::string, ColumnChange>& changes)
 {
     for (ColumnStatistics& column : side.statistics.columns) {
@@ -122,7 +122,7 @@ void addColumns(Side& side, std::optional<ColumnStatistics> ColumnChange::* memb
     }
 }
 
-void judge(ColumnChange& change, Side& a, Side& b)
+void judge(ColumnChange& change, RecordSide& a, RecordSide& b)
 {
     change.distance = 1;
     if (!change.a || !change.b) {
@@ -192,8 +192,8 @@ std::string RecordComparison::driftVerdict() const
 
 RecordComparison compareRecords(const RecordSet& a, const RecordSet& b, const ColumnChoice& columns, Progress& progress)
 {
-    Side sideA = readSide(a, columns, true, progress);
-    Side sideB = readSide(b, columns, false, progress);
+    RecordSide sideA = readSide(a, columns, true, progress);
+    RecordSide sideB = readSide(b, columns, false, progress);
     RecordComparison comparison{.recordsOfA = sideA.statistics.records,
                                 .recordsOfB = sideB.statistics.records,
                                 .problems = sideA.statistics.report.problems};

@@ -7,8 +7,6 @@
 namespace tensorscope {
 namespace {
 
-using Part = TableColumn::Part;
-
 constexpr std::size_t deepestNesting = 16;
 
 DType leafTypeOf(DType dtype)
@@ -85,9 +83,10 @@ std::optional<Values> partOfCell(const Array& cell, const TableColumn& column)
     const Layout& layout = cell.layout;
     const auto listOf = [](std::span<const std::int64_t> numbers) { return valuesOf(DType::Int64, numbers); };
     switch (column.part) {
-    case Part::Sizes: return listOf(layout.sparse ? layout.sparse->denseShape : layout.shape);
-    case Part::Indices: return layout.sparse ? std::optional(listOf(layout.sparse->indices)) : std::nullopt;
-    case Part::RowSplits:
+    case TableColumn::Part::Sizes: return listOf(layout.sparse ? layout.sparse->denseShape : layout.shape);
+    case TableColumn::Part::Indices:
+        return layout.sparse ? std::optional(listOf(layout.sparse->indices)) : std::nullopt;
+    case TableColumn::Part::RowSplits:
         return column.level < layout.splits.size() ? std::optional(listOf(layout.splits[column.level])) : std::nullopt;
     default: return cell.values;
     }
@@ -99,7 +98,7 @@ void addCell(NestedCells& cells, Row row, const Array& cell, const TableColumn& 
     if (!values)
         return;
     cells.rows.push_back(row);
-    if (column.part != Part::Nested)
+    if (column.part != TableColumn::Part::Nested)
         addOffset(cells.offsets.front(), values->asRealParts().size);
     else if (column.depth > 0)
         addNesting(cells, cell);
@@ -111,7 +110,7 @@ void addCells(NestedCells& cells, std::span<const Column* const> sources, const 
               const TableColumn& column)
 {
     const Column& first = *sources.front();
-    if (sources.size() == 1 && first.isFlat() && column.part == Part::Nested && column.depth <= 1 &&
+    if (sources.size() == 1 && first.isFlat() && column.part == TableColumn::Part::Nested && column.depth <= 1 &&
         kindOf(first.dtype()) != Kind::Complex) {
         for (std::size_t cell = 0; cell < first.cellCount(); ++cell) {
             cells.rows.push_back(places[first.rowOf(cell)]);
@@ -203,13 +202,14 @@ void TableSchema::addType(const ColumnProfile& profile, const std::string& name,
         values.depth = (isScalar ? 0 : profile.depths.max) + (kindOf(dtype) == Kind::Complex ? 1 : 0);
         return add(values);
     }
-    values.part = Part::Flat;
+    values.part = TableColumn::Part::Flat;
     add(values);
-    add({name + "/shape", DType::Int64, false, 1, Part::Sizes});
+    add({name + "/shape", DType::Int64, false, 1, TableColumn::Part::Sizes});
     if (profile.isSparse)
-        add({name + "/indices", DType::Int64, false, 1, Part::Indices});
+        add({name + "/indices", DType::Int64, false, 1, TableColumn::Part::Indices});
     for (std::size_t level = 0; profile.isRagged && level + 1 < profile.depths.max; ++level)
-        add({fmt::format("{}/row_splits_{}", name, level), DType::Int64, false, 1, Part::RowSplits, level});
+        add({fmt::format("{}/row_splits_{}", name, level), DType::Int64, false, 1, TableColumn::Part::RowSplits,
+             level});
     m_notes.push_back(
         fmt::format("\"{0}\" is sparse or varies in rank, so it is written flat, beside \"{0}/shape\".", name));
 }

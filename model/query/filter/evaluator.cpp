@@ -220,10 +220,13 @@ ValueList Evaluator::calculated(const Expression& node)
 ValueList Evaluator::chosen(const Expression& node)
 {
     const Expression& condition = node.operands[0];
-    const auto choose = [&] { return valueOf(node.operands[holds(condition) ? 1 : 2]); };
+    const auto choose = [&]() -> std::optional<ValueList> {
+        const std::size_t branch = holds(condition) ? 1 : 2;
+        return branch < node.operands.size() ? std::optional(valueOf(node.operands[branch])) : std::nullopt;
+    };
     const std::size_t count = m_item ? 1 : itemCountIn(condition).value_or(1);
     if (count == 1 || (count == 0 && !hasCellIn(condition)))
-        return choose();
+        return choose().value_or(ValueList());
     const auto refuse = [&] {
         throw Error("In record {}, if() has a condition on {} but not as many values. To choose between whole lists, "
                     "put the condition in any().",
@@ -235,7 +238,10 @@ ValueList Evaluator::chosen(const Expression& node)
     const auto strings = std::make_shared<std::vector<std::string_view>>();
     for (m_item = 0; *m_item < count; ++*m_item) {
         countStep();
-        const ValueList item = choose();
+        const std::optional<ValueList> picked = choose();
+        if (!picked)
+            continue;
+        const ValueList& item = *picked;
         if (item.size() == 0)
             refuse();
         if (item.hasNumbers())

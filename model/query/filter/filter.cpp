@@ -91,6 +91,8 @@ Filter::Filter(std::string_view text, std::string_view noun) : m_text(text), m_n
     } catch (const FilterError& error) {
         fail(error.position(), error.what());
     }
+    if (noun == "filter" && m_parsed.root.op == Expression::Op::StringLiteral)
+        fail(0, "a string alone holds for every record. To look for it, put it in search()");
 }
 
 void Filter::fail(std::size_t position, const std::string& message) const

@@ -34,9 +34,9 @@ public:
         case Op::DTypeName: return {.text = true, .source = &node};
         case Op::Index: requireNumbers(node, operands[1]); return operands[0];
         case Op::If:
-            if (!(operands[1].numbers && operands[2].numbers) && !(operands[1].text && operands[2].text))
+            if (!(operands[1].numbers && operands.back().numbers) && !(operands[1].text && operands.back().text))
                 throw FilterError(node.position, "if() must give numbers either way, or text either way");
-            return {operands[1].numbers && operands[2].numbers, operands[1].text && operands[2].text};
+            return {operands[1].numbers && operands.back().numbers, operands[1].text && operands.back().text};
         case Op::Size:
             if (!operands[0].text)
                 throw FilterError(
@@ -191,7 +191,7 @@ ResultType resultOf(const Expression& node, const ColumnTypes& types)
     case Op::Multiply:
     case Op::Modulo: return promoted(ofOperand(0), ofOperand(1));
     case Op::Divide: return promoted(promoted(ofOperand(0), ofOperand(1)), fraction);
-    case Op::If: return promoted(ofOperand(1), ofOperand(2));
+    case Op::If: return promoted(ofOperand(1), ofOperand(node.operands.size() - 1));
     default: return {};
     }
 }

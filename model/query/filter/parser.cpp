@@ -329,8 +329,8 @@ private:
                 node.operands.push_back(nested(&Parser::disjunction));
             while (node.isOneOf({Op::If, Op::Hash}) && take(","));
         }
-        if (node.op == Op::If && node.operands.size() != 3)
-            throw FilterError(name.position, "if() takes a condition and two values");
+        if (node.op == Op::If && (node.operands.size() < 2 || node.operands.size() > 3))
+            throw FilterError(name.position, "if() takes a condition and one or two values");
         if ((node.op == Op::Missing || node.op == Op::DTypeName) && node.operands.front().op != Op::ColumnName)
             throw FilterError(name.position, name.text + "() takes the name of a column");
         expect(")");

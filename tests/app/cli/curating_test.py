@@ -27,6 +27,7 @@ class Setting(Case):
     def test_if_goes_item_by_item(self):
         rows = {"a": [7, 1, 7]}, {"a": [7]}, {"a": []}, {}
         self.assertEqual(self.values("if(a == 7, 2, a)", *rows), [[2, 1, 2], [2], [], None])
+        self.assertEqual(self.values("if(a != 7, a)", *rows), [[1], None, [], None])
         self.assertEqual(self.values("if(missing(a), 0, a)", *rows), [[7, 1, 7], [7], [], [0]])
         self.assertEqual(self.values('if(a > 1, "big", "small")', *rows[:2]), [["big", "small", "big"], ["big"]])
         self.assert_refused(["cat", "d.tfrecord", "--set", 'b=if(a, 1, "x")'], "either way")
@@ -79,6 +80,7 @@ class Setting(Case):
                                                 {"a": [b"\xffthe caf\xc3\xa9"]}, {"t": [0, 1]}))
         self.assertEqual(self.count(path, "--where", 'search("the CAFÉ")'), 2)
         self.assertEqual(self.count(path, "--where", 'search("(x")', "--columns", "b"), 1)
+        self.assert_refused(["count", path, "--where", '"café"'], "search()")
         vocabulary = self.write("v.txt", "the\ncafé\n".encode())
         self.assertEqual(self.count(path, "--where", 'search("the café")', "--vocab", f"t={vocabulary}"), 3)
 

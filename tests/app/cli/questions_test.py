@@ -71,6 +71,11 @@ class Drift(Case):
         self.assertRegex(notes["moved"], "^median ")
         self.assertRegex(notes["kind"], "^[xy] is ")
 
+    def test_a_new_value_is_drift(self):
+        for name, new in (("a", 0), ("b", 60)):
+            self.write(f"{name}.tfrecord", records(*({"k": ["new" if n < new else "xyz"[n % 3]]} for n in range(3000))))
+        self.assertIn("new is 0%, then 2.0%", self.tscope("diff", "a.tfrecord", "b.tfrecord", status=1))
+
 
 class StrayValues(Case):
     def findings(self, values):
@@ -85,11 +90,13 @@ class StrayValues(Case):
         usual = [chance.gauss(5, 1) for _ in range(1000)]
         self.assertEqual(self.findings(usual + [-999.0] * 40 + [3e4, -5e3]), {"outlier": 2, "sentinel": 40})
         self.assertEqual(self.findings([n % 90 for n in range(500)] + [9999] * 3), {"sentinel": 3})
+        self.assertEqual(self.findings([1000 + n % 90 for n in range(500)] + [-1] * 9), {"sentinel": 9})
 
     def test_long_tails_and_classes_are_left_alone(self):
         chance = random.Random(4)
         for draw in (lambda: chance.lognormvariate(0, 2), lambda: int(chance.paretovariate(1)),
                      lambda: min(chance.randrange(1010), 999), lambda: chance.choice([0, 999]),
+                     lambda: chance.randrange(-1, 9),
                      lambda: chance.expovariate(0.01) * (chance.random() < 0.03), lambda: chance.uniform(-999, 0)):
             self.assertEqual(self.findings([draw() for _ in range(2000)]), {})
 
