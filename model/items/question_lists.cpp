@@ -37,7 +37,8 @@ ListContent groupList(const std::shared_ptr<const GroupedRecords>& result)
 {
     ListContent list{.items = result->groups.order};
     for (const GroupedRecords::Key& key : result->by)
-        list.headings.push_back({shown(key.expression, 60), 18, key.dtype != DType::String});
+        list.headings.push_back(
+            {shown(key.expression, 60), result->by.size() == 1 ? 18 : 12, key.dtype != DType::String});
     list.headings.insert(list.headings.end(), {{QObject::tr("Records")}, {QObject::tr("Share"), 7}});
     for (const Groups::Figures& column : result->groups.columns)
         list.headings.push_back({shown(column.title(), 60)});

@@ -75,6 +75,7 @@ HistogramPlot::HistogramPlot(Activity& activity) : Plot(tr("Histogram"), activit
     m_mark->topLeft->setTypeY(QCPItemPosition::ptAxisRectRatio);
     m_mark->bottomRight->setTypeY(QCPItemPosition::ptAxisRectRatio);
     xAxis->grid()->setVisible(false);
+    legend->setWrap(3); // The dock is low.
 }
 
 void HistogramPlot::setSeries(std::vector<Series> series, QStringList categories)

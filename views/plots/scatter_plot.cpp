@@ -157,8 +157,8 @@ void ScatterPlot::applyColours()
         return;
     const bool areMany = m_scatter->points.size() > 1000;
     for (int i = 0; i < graphCount(); ++i)
-        graph(i)->setScatterStyle({QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
-                                   QBrush(withAlpha(colourOfBand(i), areMany ? 160 : 220)), areMany ? 4.0 : 7.0});
+        graph(i)->setScatterStyle(
+            {QCPScatterStyle::ssDisc, withAlpha(colourOfBand(i), areMany ? 160 : 220), areMany ? 4.0 : 7.0});
     if (m_density->visible())
         m_density->setPixmap(QPixmap::fromImage(densityImage()));
 }

@@ -122,7 +122,8 @@ Html distributionChart(const std::vector<const Summary*>& summaries, const Colum
         return summary->counts && (!summary->numbers || summary->counts->distinct <= 6 || hint.names);
     };
     const auto hasBins = [](const Summary* summary) {
-        return summary->numbers && summary->numbers->finite > 0 && !summary->numbers->picture().counts.empty();
+        return summary->numbers && summary->numbers->min < summary->numbers->max &&
+               !summary->numbers->picture().counts.empty();
     };
     if (std::ranges::all_of(summaries, hasClasses))
         return commonestChart(summaries, hint.names.get());

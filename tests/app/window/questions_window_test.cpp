@@ -81,6 +81,7 @@ private Q_SLOTS:
         user.choose("Up", "leak");
         user.choose("Colour", "country");
         auto& plot = user.get<ScatterPlot>("Scatter plot");
+        QVERIFY(plot.graph(0)->scatterStyle().pen().color() != plot.graph(1)->scatterStyle().pen().color());
         QCOMPARE(user.text("Plot note").contains("density"), count > 20);
         QTest::mouseClick(&plot, Qt::LeftButton, {}, pixelOf(plot, count * 0.6, 5));
         user.settle();
