@@ -18,8 +18,7 @@ void refuseIdleOptions(const ExportOptions& options, const View& given, const Vi
     if (!options.splitKey.empty() && options.splits.empty())
         throw Error("--keep-together has no effect without --splits.");
     const auto* records = std::get_if<IndexedRecordsPtr>(&data);
-    const bool copiesRecords =
-        records && (*records)->info().payloadStandsAlone && isRecordFile(format) && view.columns.empty();
+    const bool copiesRecords = records && copiesWholeRecords((*records)->info(), view, format);
     if (!copiesRecords || !view.where.empty() || !view.sort.empty() || !view.assignments.empty() ||
         !view.unique.empty())
         return;

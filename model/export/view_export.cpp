@@ -55,10 +55,15 @@ RecordSetPtr recordsToExport(const RecordReading& reading, const View& view, con
         return longFormOf(selectRecords(reading, view, progress, selection));
     selection.form = isRecordFile(options.format) ? ValueForm::ChosenDecodings : ValueForm::Decoded;
     const RecordSetPtr selected = selectRecords(reading, view, progress, selection);
-    const bool copiesRecords = isRecordFile(options.format) && selected->info().payloadStandsAlone;
+    const bool copiesRecords = copiesWholeRecords(reading.records->info(), view, options.format);
     if (copiesRecords)
         requireOneStoredType(reading, view, progress);
     return options.rawIds || copiesRecords ? selected : withIdsNamed(selected, view.namedColumns());
+}
+
+bool copiesWholeRecords(const RecordSetInfo& records, const View& view, ExportFormat format)
+{
+    return isRecordFile(format) && records.payloadStandsAlone && view.columns.empty();
 }
 
 bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format)

@@ -8,6 +8,9 @@ namespace tensorscope {
 /// A log's own columns would make a table that is nearly all gaps.
 bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format);
 
+/// Whether the stored payloads are written, rather than the values of their columns.
+bool copiesWholeRecords(const RecordSetInfo& records, const View& view, ExportFormat format);
+
 /// What a view shows, in the form in which this format takes it.
 RecordSetPtr recordsToExport(const RecordReading& reading, const View& view, const ExportOptions& options,
                              Progress& progress, SelectionOptions selection = {});

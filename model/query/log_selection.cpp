@@ -4,8 +4,7 @@
 
 namespace tensorscope {
 
-RecordSetPtr selectEvents(const IndexedRecordsPtr& stored, View view, Progress& progress,
-                          const SelectionOptions& options)
+RecordSetPtr selectEvents(const IndexedRecordsPtr& stored, View view, Progress& progress)
 {
     const RecordSetInfo& info = stored->info();
     if (!isLog(info))
@@ -15,7 +14,7 @@ RecordSetPtr selectEvents(const IndexedRecordsPtr& stored, View view, Progress& 
         if (!view.columns.empty() && std::ranges::count(view.columns, name) == 0)
             view.columns.push_back(name);
     }
-    return selectRecords(stored, view, progress, options);
+    return selectRecords(stored, view, progress);
 }
 
 Log selectLog(const IndexedRecordsPtr& stored, View view, Progress& progress)

@@ -159,9 +159,8 @@ View ExportDialog::chosenView() const
     view = m_recordChanges->appliedTo(view);
     if (!writesNames() && view.where.empty() && view.sort.empty() &&
         view.assignments.empty()) { // Nothing has a use for them.
-        const bool copiesRecords = isRecordFile(format()) && view.columns.empty() &&
-                                   std::get<IndexedRecordsPtr>(m_offer.data)->info().payloadStandsAlone;
-        if (copiesRecords && view.unique.empty())
+        if (copiesWholeRecords(std::get<IndexedRecordsPtr>(m_offer.data)->info(), view, format()) &&
+            view.unique.empty())
             view.decodings.clear();
         view.dates.clear();
         view.labels.clear();

@@ -9,11 +9,6 @@ namespace {
 /// Gives a standard error of at most 0.003.
 constexpr std::size_t sampleSize = 32'768;
 
-double shareOf(std::uint64_t part, std::uint64_t whole)
-{
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 /// The share of all values up to a point that only moves up. Values count as evenly spread within a bucket.
 class RisingShare {
 public:
@@ -86,6 +81,11 @@ std::map<std::string, KeyCounts> countSampled(const RecordSet& records, const Sa
 }
 
 } // namespace
+
+double shareOf(std::uint64_t part, std::uint64_t whole)
+{
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
 
 double distanceOfNumbers(const Summary& a, const Summary& b)
 {

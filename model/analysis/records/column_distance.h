@@ -7,6 +7,9 @@
 
 namespace tensorscope {
 
+/// 0 of nothing.
+double shareOf(std::uint64_t part, std::uint64_t whole);
+
 /// How far apart two distributions are, from 0 to 1 and to within 0.02.
 
 /// The largest gap between the two cumulative distributions. The summaries must have kept those.

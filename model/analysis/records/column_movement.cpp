@@ -1,5 +1,6 @@
 #include "model/analysis/records/column_movement.h"
 
+#include "model/analysis/records/column_distance.h"
 #include "model/analysis/summary/summary_text.h"
 #include "model/analysis/summary/value_keys.h"
 #include "model/data/text.h"
@@ -10,8 +11,7 @@ namespace {
 
 double gapOfShares(std::uint64_t inA, const Summary& a, std::uint64_t inB, const Summary& b)
 {
-    return std::abs(static_cast<double>(inA) / static_cast<double>(a.values) -
-                    static_cast<double>(inB) / static_cast<double>(b.values));
+    return std::abs(shareOf(inA, a.values) - shareOf(inB, b.values));
 }
 
 /// Nothing if the summary does not say.
@@ -57,7 +57,7 @@ double shareBetween(const Summary& summary, const Number& one, const Number& oth
     std::uint64_t count = 0;
     for (const Bucket<Number>& bucket : summary.numbers.value().distribution)
         count += bucket.low > std::min(one, other) && bucket.low <= std::max(one, other) ? bucket.count : 0;
-    return static_cast<double>(count) / static_cast<double>(summary.values);
+    return shareOf(count, summary.values);
 }
 
 std::string movementOfNumbers(const Summary& a, const Summary& b, bool areTimes)

@@ -51,11 +51,6 @@ RecordSide readSide(const RecordSet& records, const ColumnChoice& columns, bool 
     return side;
 }
 
-double share(std::uint64_t part, std::uint64_t whole)
-{
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 bool hasTooManyStrings(const ColumnStatistics& column)
 {
     return column.summary.dtype == DType::String && !column.summary.counts.value().isExact;
@@ -79,8 +74,8 @@ SampledDistance distanceOf(const ColumnChange& change)
 
 std::string presenceText(SampleSizes present, SampleSizes records)
 {
-    const double before = share(present.a, records.a);
-    const double after = share(present.b, records.b);
+    const double before = shareOf(present.a, records.a);
+    const double after = shareOf(present.b, records.b);
     const bool isPlain =
         std::abs(before - after) >= 0.05 && std::min(before, after) >= 0.01 && std::max(before, after) <= 0.99;
     return isPlain ? fmt::format("present in {:.0f}%, then {:.0f}%", 100 * before, 100 * after)
@@ -92,8 +87,8 @@ std::string presenceText(SampleSizes present, SampleSizes records)
 void measure(ColumnChange& change, const SampledDistance& values, SampleSizes records, const ColumnHints& hints)
 {
     const auto [inA, inB] = sizesOf(change);
-    const SampledDistance presence{std::abs(share(inA, records.a) - share(inB, records.b)),
-                                   records.noiseOfShare(share(inA + inB, records.a + records.b))};
+    const SampledDistance presence{std::abs(shareOf(inA, records.a) - shareOf(inB, records.b)),
+                                   records.noiseOfShare(shareOf(inA + inB, records.a + records.b))};
     change.distance = std::min(1.0, std::max(presence.distance, values.distance));
     change.noise = std::max(presence.noise, values.noise);
     std::vector<std::string> movements;
