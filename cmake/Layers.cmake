@@ -33,6 +33,7 @@ endfunction()
 
 # Where modules lie, from the folder above the programs.
 set(TENSORSCOPE_MODULE_FOLDER lib/tensorscope)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../${TENSORSCOPE_MODULE_FOLDER})
 
 # Declares the current folder as a library that is loaded on first use. It shares no code with the programs, which see
 # only its header, through the target NAME_table. AS_PROGRAM makes it a process of its own, for a library that damaged
@@ -49,7 +50,7 @@ function(tensorscope_module name)
     endif()
     target_link_libraries(${name}_module PRIVATE ${name}_table ${module_USES})
     target_link_options(${name}_module PRIVATE LINKER:--push-state,--no-as-needed,-lc,--pop-state) # Debian asks for it.
-    set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+    set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER}
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TENSORSCOPE_MODULE_FOLDER})
     install(TARGETS ${name}_module DESTINATION ${TENSORSCOPE_MODULE_FOLDER})

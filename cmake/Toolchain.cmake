@@ -1,6 +1,14 @@
-set(CMAKE_CXX_STANDARD 20)
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+    message(FATAL_ERROR "Tensorscope needs GCC ${oldest_GNU} or Clang ${oldest_Clang}. ${CMAKE_CXX_COMPILER} is version "
+                        "${CMAKE_CXX_COMPILER_VERSION}. Name another with CXX, in an empty build folder.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and looking for them reads every file twice.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Qt needs -fPIC, and a precompiled header is shared only between targets whose flags agree.
@@ -8,12 +16,16 @@ add_compile_options(-fPIC -fvisibility=hidden -pipe -fopenmp-simd)
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Werror)
 # Designated initializers leave out members on purpose.
 add_compile_options(-Wno-missing-field-initializers)
+# Debian's Abseil includes <ciso646>, which the standard library warns of.
+add_compile_options(-Wno-cpp)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # GCC 12 raises these falsely inside the standard library's inlined code.
-    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-stringop-overread
-                        -Wno-array-bounds)
+    # GCC raises these falsely inside the standard library's inlined code.
+    add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds
+                        -Wno-free-nonheap-object)
+    # In a unity build it takes every source file for a header.
+    add_compile_options(-Wno-subobject-linkage)
 else()
-    # Clang finds deprecated calls inside GCC 12's library, and names that only unity builds put in one scope.
+    # Clang finds deprecated calls inside Debian's libraries, and names that only unity builds put in one scope.
     add_compile_options(-Wno-deprecated-declarations -Wno-shadow)
     # Sanitizers keep the loops that ask for vectors from getting them.
     add_compile_options(-Wno-pass-failed)

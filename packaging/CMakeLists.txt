@@ -20,6 +20,16 @@ foreach(program tensorscope tscope)
     install(FILES completion/tscope.bash DESTINATION ${data}/bash-completion/completions RENAME ${program})
 endforeach()
 
+# The compiler may be newer than the system's C++ runtime. Its own then goes with the programs, and serves Qt as well.
+foreach(runtime libstdc++.so.6 libgcc_s.so.1)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime} OUTPUT_VARIABLE found
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    file(REAL_PATH ${found} found)
+    if(NOT found MATCHES "^(/usr)?/lib")
+        install(FILES ${found} DESTINATION ${TENSORSCOPE_MODULE_FOLDER} RENAME ${runtime})
+    endif()
+endforeach()
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/samples DESTINATION ${data}/tensorscope
         PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/tensorscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)

@@ -1,4 +1,2 @@
 tensorscope_layer(cli PRECOMPILED model_headers USES model_export PRIVATE options)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS TENSORSCOPE_VERSION="${PROJECT_VERSION}")
-# The parser's templates are slow to compile and run once.
-set_property(SOURCE arguments.cpp PROPERTY COMPILE_OPTIONS -O1)

@@ -91,7 +91,7 @@ void AxisBar::refreshAxes()
     m_axes->setHidden(shape.size() < 3);
     m_rows->setCurrentIndex(static_cast<int>(m_cursor.rowAxis()));
     m_columns->setCurrentIndex(static_cast<int>(m_cursor.columnAxis()));
-    for (std::size_t axis = 0; QDoubleSpinBox * stepper : m_axes->findChildren<QDoubleSpinBox*>()) {
+    for (std::size_t axis = 0; QDoubleSpinBox* stepper : m_axes->findChildren<QDoubleSpinBox*>()) {
         const QSignalBlocker blocker(stepper);
         stepper->setValue(static_cast<double>(m_cursor.position()[axis]));
         stepper->setHidden(axis == m_cursor.rowAxis() || axis == m_cursor.columnAxis());
