@@ -101,6 +101,13 @@ Shape SparseIndex::positionOf(std::size_t value) const
     return {position.begin(), position.end()};
 }
 
+std::size_t Array::rowCount() const
+{
+    if (!layout.splits.empty())
+        return layout.splits.front().size() - 1;
+    return layout.shape.empty() ? 0 : layout.shape.front();
+}
+
 Array Array::row(std::size_t index) const
 {
     Layout inner{.shape = layout.shape};

@@ -88,6 +88,8 @@ struct Array {
     /// Takes over `items`. `strings` owns what string items point to.
     static Array owning(DType dtype, Shape shape, Buffer items, std::shared_ptr<const void> strings = {});
     static Array ofStrings(const std::vector<std::string>& strings, Shape shape, DType dtype = DType::String);
+    /// The length of the outermost axis. A scalar has none.
+    std::size_t rowCount() const;
     /// One row of the outermost axis, which shares these values.
     Array row(std::size_t index) const;
     /// A copy that depends on nothing else.

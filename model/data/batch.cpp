@@ -67,6 +67,16 @@ Batch Batch::take(std::span<const Row> rows) const
     return taken;
 }
 
+std::vector<NamedArray> cellsOf(const Batch& batch, Row row)
+{
+    std::vector<NamedArray> cells;
+    for (const auto& column : batch.columns) {
+        if (const auto cell = column->cellOf(row))
+            cells.push_back({column->name(), column->array(*cell)});
+    }
+    return cells;
+}
+
 RowIndex::RowIndex(std::span<const Column* const> columns, Row rowCount) : m_starts(rowCount + 2)
 {
     // A counting sort. The counts sit two places on, so that filling leaves each row's start at its own place.
@@ -87,10 +97,9 @@ Record Record::copyOf(const Batch& batch, Row row)
     Record record{.origin = batch.records[row]};
     record.payload = std::make_shared<const std::string>(record.origin.payload);
     record.origin.payload = *record.payload;
-    for (const auto& column : batch.columns) {
-        if (const auto cell = column->cellOf(row))
-            record.cells.push_back({column->name(), column->array(*cell).detached()});
-    }
+    record.cells = cellsOf(batch, row);
+    for (NamedArray& cell : record.cells)
+        cell.array = cell.array.detached();
     std::ranges::stable_sort(record.cells, naturalLess, &NamedArray::name);
     record.damage = batch.damageOf(row);
     return record;
@@ -100,6 +109,14 @@ const Array* Record::find(std::string_view name) const
 {
     const auto found = std::ranges::find(cells, name, &NamedArray::name);
     return found == cells.end() ? nullptr : &found->array;
+}
+
+CellLookup Record::lookup() const
+{
+    return [this](std::string_view name) {
+        const Array* cell = find(name);
+        return cell ? std::optional(*cell) : std::nullopt;
+    };
 }
 
 } // namespace tensorscope

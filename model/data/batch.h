@@ -2,6 +2,7 @@
 
 #include "model/data/column.h"
 #include "model/data/problem.h"
+#include <functional>
 
 namespace tensorscope {
 
@@ -42,6 +43,14 @@ struct Batch {
     Batch take(std::span<const Row> rows) const;
 };
 
+struct NamedArray {
+    std::string name;
+    Array array;
+};
+
+/// The cells of one row. They depend on the batch.
+std::vector<NamedArray> cellsOf(const Batch& batch, Row row);
+
 /// A batch by row: the cells that each record has, in the order of the columns given.
 class RowIndex {
 public:
@@ -61,10 +70,8 @@ private:
     std::vector<Cell> m_cells;
 };
 
-struct NamedArray {
-    std::string name;
-    Array array;
-};
+/// Gives the cells of one record by their names.
+using CellLookup = std::function<std::optional<Array>(std::string_view column)>;
 
 /// One record that stands alone, for as long as it is looked at.
 struct Record {
@@ -75,6 +82,8 @@ struct Record {
 
     static Record copyOf(const Batch& batch, Row row);
     const Array* find(std::string_view name) const;
+    /// It is valid for as long as the record is.
+    CellLookup lookup() const;
 };
 
 } // namespace tensorscope

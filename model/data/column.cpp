@@ -11,6 +11,13 @@ void refuseColumn(std::string_view name)
                 printable(name, 200), grouped(maxColumns));
 }
 
+bool isWithin(std::string_view column, std::string_view group)
+{
+    if (group.empty() || group.ends_with('/') || column.size() <= group.size())
+        return column.starts_with(group);
+    return column.starts_with(group) && column[group.size()] == '/';
+}
+
 std::optional<std::size_t> Column::cellOf(Row row) const
 {
     if (row < m_rows.size() && m_rows[row] == row)

@@ -9,6 +9,9 @@ inline constexpr std::size_t maxColumns = 100'000;
 /// Throws Error, for the column that would be one too many.
 [[noreturn]] void refuseColumn(std::string_view name);
 
+/// Whether a column has this name, or lies in this group as "steps/action" does in "steps". All lie in the empty one.
+bool isWithin(std::string_view column, std::string_view group);
+
 /// A feature that changes its type is two columns.
 struct ColumnKey {
     std::string name;

@@ -1,5 +1,7 @@
 #include "model/data/record_set.h"
 
+#include "model/data/row_set.h"
+
 namespace tensorscope {
 
 std::vector<Path> RecordSetInfo::inputs() const
@@ -38,10 +40,35 @@ void ColumnChoice::applyTo(Batch& batch) const
     std::erase_if(batch.columns, [this](const auto& column) { return !includes(column->name()); });
 }
 
-const IdNames* labelsOf(const ColumnHints& hints, std::string_view column)
+const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column)
 {
     const auto found = hints.find(column);
-    const IdNames* names = found == hints.end() ? nullptr : found->second.names.get();
+    return found == hints.end() ? nullptr : &found->second;
+}
+
+Array withHint(Array cell, const ColumnHint* hint)
+{
+    if (!hint || !hint->shape || cell.layout.shape.size() != 1 || !cell.layout.splits.empty())
+        return cell;
+    cell.layout.shape = fitShape(*hint->shape, cell.values.size).value_or(cell.layout.shape);
+    return cell;
+}
+
+const IdNames* namesOf(const ColumnHints& hints, std::string_view column)
+{
+    const ColumnHint* hint = hintFor(hints, column);
+    return hint ? hint->names.get() : nullptr;
+}
+
+const IdNames* vocabularyOf(const ColumnHints& hints, std::string_view column)
+{
+    const IdNames* names = namesOf(hints, column);
+    return names && names->use == IdNames::Use::Vocabulary ? names : nullptr;
+}
+
+const IdNames* labelsOf(const ColumnHints& hints, std::string_view column)
+{
+    const IdNames* names = namesOf(hints, column);
     return names && names->use == IdNames::Use::Labels ? names : nullptr;
 }
 
@@ -63,6 +90,22 @@ Record readRecord(const IndexedRecordSet& records, RecordNumber number, Progress
     if (!record)
         throw Error("There is no record {}.", number);
     return std::move(*record);
+}
+
+RowSet intactNumbersOf(const RecordSet& records, Progress& progress)
+{
+    RowSet numbers;
+    const auto work = [&numbers](const Batch& batch) {
+        return [&numbers, origins = batch.records] {
+            for (const RecordOrigin& origin : origins) {
+                if (!origin.damaged)
+                    numbers.add(origin.number);
+            }
+            return true;
+        };
+    };
+    const bool isProvisional = records.scan({.columns = ColumnChoice::only({})}, work, progress).isProvisional;
+    return isProvisional ? intactNumbersOf(records, progress) : numbers;
 }
 
 } // namespace tensorscope

@@ -15,17 +15,17 @@
 
 namespace tensorscope {
 
+class RowSet;
+class TokenSpelling;
+
 /// Names for the ids in a column: classes, or the tokens of a vocabulary.
 struct IdNames {
     enum class Use : std::uint8_t { Labels, Vocabulary };
-    /// How tokens join: as words with "##" before a continuation, with a mark for each space, or with a printable
-    /// character for each byte.
-    enum class Spelling : std::uint8_t { Words, MarkedSpaces, Bytes };
 
     absl::btree_map<std::int64_t, std::string> names;
     Use use = Use::Labels;
-    Spelling spelling = Spelling::Words;
-    std::string warning; ///< Where the file could also have been read in another way.
+    std::shared_ptr<const TokenSpelling> spelling; ///< Set for a vocabulary.
+    std::string warning;                           ///< Where the file could also have been read in another way.
 
     const std::string* find(std::int64_t id) const
     {
@@ -54,10 +54,21 @@ struct ColumnHint {
     std::optional<Shape> shape;             ///< What a parser would give the values.
     std::optional<Array> fallback;          ///< What a parser would give where the column is absent.
     bool isTime = false;                    ///< Its numbers are shown as dates.
+    bool isRaster = false;                  ///< Its first two axes are a height and a width.
+    bool isSequence = false;                ///< Its first axis is one of steps.
+    std::string stepLengths;                ///< Where steps are lists of their own: the column that has their lengths.
 };
 
 using ColumnHints = std::map<std::string, ColumnHint, std::less<>>;
 
+/// Null if there is none.
+const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column);
+/// A cell in the shape that its hint gives it, if that fits.
+Array withHint(Array cell, const ColumnHint* hint);
+/// The names of a column's ids, be they classes or tokens, or null.
+const IdNames* namesOf(const ColumnHints& hints, std::string_view column);
+/// The tokens of a column's ids, or null.
+const IdNames* vocabularyOf(const ColumnHints& hints, std::string_view column);
 /// The names of a column's classes, or null.
 const IdNames* labelsOf(const ColumnHints& hints, std::string_view column);
 
@@ -90,6 +101,12 @@ struct RecordSetInfo {
     /// The order of the columns, where the format gives one.
     std::vector<std::string> columnOrder;
     bool hasChosenColumns = false; ///< Those of `columnOrder`, and no others.
+    /// Whether cells with row splits are the feature lists of a SequenceExample, or are written as such.
+    bool hasFeatureLists = false;
+    /// The columns that have a value for each step, or the groups that they are in. None to go by the conventions.
+    std::vector<std::string> stepColumns;
+    bool areStepsInTime = true; ///< As those of an episode are, and the objects of a picture are not.
+
     /// Set where a whole record prints as protobuf's JSON. Gives nothing for a payload of another type.
     std::function<std::optional<Json>(std::string_view)> messageJson;
     /// Python that loads the data, where no parser configuration applies.
@@ -199,5 +216,8 @@ ScanReport checkAllRecords(const RecordSet& records, Progress& progress);
 
 /// Throws Error if there is no such record.
 Record readRecord(const IndexedRecordSet& records, RecordNumber number, Progress& progress);
+
+/// Those of all that a scan delivers whole.
+RowSet intactNumbersOf(const RecordSet& records, Progress& progress);
 
 } // namespace tensorscope

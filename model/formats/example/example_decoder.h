@@ -8,9 +8,12 @@
 namespace tensorscope {
 
 /// Decodes Examples and SequenceExamples without copying strings, by the rules of the protobuf library.
-class ExampleDecoder final : public PayloadDecoder {
+class ExampleDecoder : public PayloadDecoder {
 public:
     using PayloadDecoder::PayloadDecoder;
+
+protected:
+    bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
 
 private:
     /// What is known about one key.
@@ -22,7 +25,6 @@ private:
         std::string name;
     };
 
-    bool decode(Row row, const RecordOrigin& origin, std::span<const std::string_view> frames) override;
     bool addFeatures(Row row, std::string_view features);
     bool addRun(Row row, Slot& slot, const ShortEntry& entry);
     bool addField(Row row, std::string_view& features);

@@ -7,6 +7,9 @@
 #include "proto/label_map.pb.h"
 
 #include "model/formats/gguf/gguf_header.h"
+#include "model/formats/id_names/piece_model.h"
+#include "model/formats/id_names/token_rewrites.h"
+#include "model/formats/id_names/tokenizer_decoder.h"
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
@@ -46,23 +49,35 @@ void addJsonNames(const SortedJson& names, IdNames& ids)
     }
 }
 
-void readJsonNames(const Path& path, const std::string& text, IdNames& ids)
+std::optional<TokenRules> readTokenizer(const Path& path, const SortedJson& json, IdNames& ids)
+try {
+    addJsonNames(json["model"].at("vocab"), ids);
+    const SortedJson normalizer =
+        ids.use == IdNames::Use::Vocabulary ? json.value("normalizer", SortedJson()) : SortedJson();
+    for (const SortedJson& added : json.value("added_tokens", SortedJson()))
+        ids.names[wholeNumber(added.at("id"))] = textOfAddedToken(added, normalizer);
+    if (!json.contains("decoder") || ids.use != IdNames::Use::Vocabulary)
+        return std::nullopt;
+    return rulesOfDecoder(json["decoder"]);
+} catch (const Error& error) {
+    throw Error(about(path), "{}", error.reason());
+}
+
+std::optional<TokenRules> readJsonNames(const Path& path, const std::string& text, IdNames& ids)
 try {
     const SortedJson json = parseJson<SortedJson>(text);
     const auto has = [&json](const char* key) {
         return json.is_object() && json.contains(key) && json[key].is_structured();
     };
-    if (has("model")) {
-        addJsonNames(json["model"].at("vocab"), ids);
-        for (const SortedJson& added : json.value("added_tokens", SortedJson()))
-            ids.names[wholeNumber(added.at("id"))] = added.at("content").get<std::string>();
-        return;
-    }
-    for (const char* key : {"id2label", "categories"}) { // A model's config.json, and COCO's annotations.
-        if (has(key))
-            return addJsonNames(json[key], ids);
-    }
-    addJsonNames(json, ids);
+    if (has("model"))
+        return readTokenizer(path, json, ids);
+    if (has("id2label")) // A model's config.json.
+        addJsonNames(json["id2label"], ids);
+    else if (has("categories")) // COCO's annotations.
+        addJsonNames(json["categories"], ids);
+    else
+        addJsonNames(json, ids);
+    return std::nullopt;
 } catch (const SortedJson::exception& error) {
     throw Error("{}: is not a vocab.json, a tokenizer.json or JSON that pairs names with ids: {}", path.string(),
                 reasonOf(error));
@@ -72,8 +87,6 @@ try {
 void refuseOtherKinds(const Path& path, std::string_view start)
 {
     const auto kinds = std::to_array<std::pair<const char*, std::string_view>>({
-        {R"(^\x0a[\x03-\x7f]\x0a[\x01-\x7f].{1,127}\x15)",
-         "a SentencePiece model, which is not read yet. Use the .vocab file or the tokenizer.json beside it"},
         {R"(^#version: 0\.\d)", "a list of merges, not of tokens. Use the vocab.json or the tokenizer.json beside it"},
         {R"(^IQ== 0\s|^AA== 0\s)", "a tiktoken file, which is not read. Use the model's tokenizer.json"},
         {R"(^\s*(\{\s*(\d+\s*:|')|\[\s*'))", "Python, not JSON. Write it with json.dump"},
@@ -87,52 +100,57 @@ void refuseOtherKinds(const Path& path, std::string_view start)
     }
 }
 
-IdNames::Spelling spellingOf(const IdNames& ids)
+void readTokensOfGguf(const File& file, IdNames& ids, const Progress& progress)
 {
-    const auto anyStartsWith = [&ids](std::string_view mark) {
-        return std::ranges::any_of(
-            ids.names, [mark](const auto& entry) { return entry.second.starts_with(mark) && entry.second != mark; });
-    };
-    if (anyStartsWith("▁"))
-        return IdNames::Spelling::MarkedSpaces;
-    return anyStartsWith("Ġ") ? IdNames::Spelling::Bytes : IdNames::Spelling::Words;
+    for (std::string& token : GgufHeader::read(file, progress).tokens)
+        ids.names.emplace(ids.names.size(), std::move(token));
+    if (ids.names.empty())
+        throw Error(about(file.path()), "holds no vocabulary. Of a split model, the first part does.");
 }
 
-std::shared_ptr<const IdNames> vocabularyOfGguf(const File& file, IdNames::Use use, const Progress& progress)
+/// Gives the rules for joining the names as tokens, if the file has any.
+std::optional<TokenRules> readAnyNames(const File& file, IdNames& ids, const Progress& progress)
 {
-    auto ids = std::make_shared<IdNames>(IdNames{.use = use});
-    for (std::string& token : GgufHeader::read(file, progress).tokens)
-        ids->names.emplace(ids->names.size(), std::move(token));
-    if (ids->names.empty())
-        throw Error(about(file.path()), "holds no vocabulary. Of a split model, the first part does.");
-    ids->spelling = spellingOf(*ids);
-    return ids;
+    static const RE2 labelMap(R"(^(\s*#.*\n)*\s*item\s*:?\s*[{<])");
+    static const RE2 json(R"(^\s*(\{\s*"[^\n]*"\s*:|\[\s*(["\[{][^\n]*["\]},]|\{)\s*(\n|$)))");
+    if (startsAsPieceModel(file.head()))
+        return readPieceModel(file, ids, progress);
+    if (startsAsGguf(file)) {
+        readTokensOfGguf(file, ids, progress);
+        return std::nullopt;
+    }
+
+    const Path& path = file.path();
+    refuseOtherKinds(path, file.head());
+    const std::string text = readText(file, progress);
+    refuseOtherKinds(path, std::string_view(text).substr(0, KiB));
+    const std::string suffix = absl::AsciiStrToLower(path.extension().string());
+    if (suffix == ".pbtxt" || RE2::PartialMatch(text, labelMap))
+        readLabelMap(file, ids, progress);
+    else if (suffix == ".json" || RE2::PartialMatch(text, json))
+        return readJsonNames(path, text, ids);
+    else
+        readNameLines(path, text, ids);
+    return std::nullopt;
+}
+
+void addSpelling(const Path& path, const std::optional<TokenRules>& stated, IdNames& ids)
+try {
+    ids.spelling = std::make_shared<const TokenSpelling>(ids, stated ? *stated : guessTokenRules(ids));
+} catch (const Error& error) {
+    throw Error(about(path), "{}", error.reason());
 }
 
 } // namespace
 
 std::shared_ptr<const IdNames> readIdNames(const Path& path, IdNames::Use use, const Progress& progress)
 {
-    static const RE2 labelMap(R"(^(\s*#.*\n)*\s*item\s*:?\s*[{<])");
-    static const RE2 json(R"(^\s*(\{\s*"[^\n]*"\s*:|\[\s*(["\[{][^\n]*["\]},]|\{)\s*(\n|$)))");
-    const File file(path, progress);
-    if (startsAsGguf(file))
-        return vocabularyOfGguf(file, use, progress);
-    refuseOtherKinds(path, file.head());
-    const std::string text = readText(file, progress);
-    refuseOtherKinds(path, std::string_view(text).substr(0, KiB));
-
     auto ids = std::make_shared<IdNames>(IdNames{.use = use});
-    const std::string suffix = absl::AsciiStrToLower(path.extension().string());
-    if (suffix == ".pbtxt" || RE2::PartialMatch(text, labelMap))
-        readLabelMap(file, *ids, progress);
-    else if (suffix == ".json" || RE2::PartialMatch(text, json))
-        readJsonNames(path, text, *ids);
-    else
-        readNameLines(path, text, *ids);
+    const std::optional<TokenRules> rules = readAnyNames(File(path, progress), *ids, progress);
     if (ids->names.empty())
         throw Error("{}: holds no names.", path.string());
-    ids->spelling = spellingOf(*ids);
+    if (use == IdNames::Use::Vocabulary)
+        addSpelling(path, rules, *ids);
     return ids;
 }
 

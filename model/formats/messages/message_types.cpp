@@ -17,7 +17,9 @@
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 
+#include "model/formats/example/example_list.h"
 #include <deque>
+#include <re2/re2.h>
 
 namespace tensorscope {
 namespace {
@@ -43,6 +45,23 @@ bool nestsTooDeeply(const std::string& definition)
     return false;
 }
 
+/// A definition that stands in for one of TensorFlow's by leading to ours, or nothing if we have no such file.
+std::optional<std::string> standInFor(const std::string& import)
+{
+    static const RE2 name(R"((?:(?:.*/)?tensorflow/(?:.*/)?)?(\w+)\.proto)");
+    static const std::map<std::string, std::string> ours = {
+        {"example", "example"},    {"feature", "example"},     {"example_parser_configuration", "example"},
+        {"tensor", "tensor"},      {"tensor_shape", "tensor"}, {"types", "tensor"},
+        {"versions", "tensor"},    {"event", "event"},         {"summary", "event"},
+        {"histogram", "event"},    {"struct", "structure"},    {"attr_value", "structure"},
+        {"node_def", "structure"}, {"op_def", "structure"},    {"function", "structure"},
+        {"graph", "structure"}};
+    std::string stem;
+    if (!RE2::FullMatch(import, name, &stem) || !ours.contains(stem))
+        return std::nullopt;
+    return fmt::format(R"(syntax = "proto3"; import public "proto/{}.proto";)", ours.at(stem));
+}
+
 /// Finds imports in a definition's own folder and in every folder above it, since projects import from their root.
 class ProtoSources final : public pb::compiler::SourceTree {
 public:
@@ -60,9 +79,11 @@ public:
     pb::io::ZeroCopyInputStream* Open(const std::string& name) override
     try {
         const auto root = std::ranges::find_if(m_roots, [&](const Path& each) { return m_survey.isFile(each / name); });
-        if (root == m_roots.end())
+        const std::optional<std::string> found =
+            root == m_roots.end() ? standInFor(name) : readText(m_survey.open(*root / name), Progress());
+        if (!found)
             throw Error("it is not in the folder of the definition, nor in any above that");
-        const std::string& text = m_texts.emplace_back(readText(m_survey.open(*root / name), Progress()));
+        const std::string& text = m_texts.emplace_back(*found);
         if (nestsTooDeeply(text))
             throw Error("it is nested past the limit of {} levels", wire::maxNesting);
         return new pb::io::ArrayInputStream(text.data(), static_cast<int>(text.size()));
@@ -177,7 +198,11 @@ std::shared_ptr<const pb::Message> findMessageType(const DecodeAs& as, Survey& s
 
 std::vector<std::string> messageTypeNames(const std::vector<Path>& definitions, Survey& survey)
 {
-    return definitions.empty() ? namesIn(builtInFiles()) : namesIn(UserTypes(definitions, survey).files());
+    if (!definitions.empty())
+        return namesIn(UserTypes(definitions, survey).files());
+    std::vector<std::string> names = namesIn(builtInFiles());
+    names.emplace_back(exampleListType);
+    return names;
 }
 
 } // namespace tensorscope

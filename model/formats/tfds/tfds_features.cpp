@@ -12,13 +12,13 @@ namespace {
 struct Place {
     std::string column;
     std::string fileStem; ///< How the same path is spelt in the names of label files.
-    bool inSequence = false;
+    int sequences = 0;    ///< How many it is in.
 
     Place child(const std::string& name) const
     {
         const std::string escaped = absl::StrReplaceAll(name, {{"/", "."}});
-        return column.empty() ? Place{name, escaped, inSequence}
-                              : Place{column + "/" + name, fileStem + "-" + escaped, inSequence};
+        return column.empty() ? Place{name, escaped, sequences}
+                              : Place{column + "/" + name, fileStem + "-" + escaped, sequences};
     }
 };
 
@@ -33,6 +33,8 @@ public:
     {
         const std::string type = classOf(node);
         const Json body = bodyOf(node);
+        if (!type.ends_with("FeaturesDict") && !body.contains("feature"))
+            noteSteps(place, type.ends_with("Image"));
         if (type.ends_with("FeaturesDict") || node.contains("featuresDict")) {
             // In the older layout the members are the body itself, and one may be called "features".
             const Json members =
@@ -42,7 +44,13 @@ public:
             for (const auto& [name, member] : members.items())
                 walk(member, place.child(name));
         } else if (body.contains("feature")) {
-            walk(body["feature"], {place.column, place.fileStem, true});
+            if (place.sequences == 0)
+                m_sequences.push_back(place.column);
+            walk(body["feature"], {place.column, place.fileStem, place.sequences + 1});
+        } else if (type.ends_with("Video")) {
+            if (place.sequences == 0)
+                m_sequences.push_back(place.column);
+            noteSteps({place.column, place.fileStem, place.sequences + 1}, true);
         } else if (type.ends_with("ClassLabel")) {
             addLabels(place, tfdsInteger(body.value("numClasses", body.value("num_classes", Json(0)))));
         } else if (type.ends_with("BBoxFeature") || node.contains("boundingBox")) {
@@ -52,7 +60,37 @@ public:
         }
     }
 
+    /// Of several sequences, that of an episode or else one with pictures is taken for the steps.
+    void chooseSteps()
+    {
+        const auto hasAnyOf = [](const std::string& sequence, const std::vector<std::string>& columns) {
+            return std::ranges::any_of(columns, [&](const std::string& column) { return isWithin(column, sequence); });
+        };
+        const auto rank = [&](const std::string& sequence) {
+            return std::tuple(sequence == "steps", hasAnyOf(sequence, m_frames), !hasAnyOf(sequence, m_boxes));
+        };
+        if (m_sequences.empty())
+            return;
+        const std::string chosen = std::ranges::max(m_sequences, {}, rank);
+        m_info.stepColumns = {chosen};
+        m_info.areStepsInTime = rank(chosen) != std::tuple(false, false, false);
+    }
+
 private:
+    /// A sequence within a sequence is stored as its values and the lengths of its rows.
+    void noteSteps(const Place& place, bool isPicture)
+    {
+        if (place.sequences > 0 && isPicture)
+            m_frames.push_back(place.column);
+        if (place.sequences == 1)
+            m_info.hints[place.column].isSequence = true;
+        if (place.sequences != 2)
+            return;
+        const std::string lengths = place.column + "/ragged_row_lengths_0";
+        m_info.hints[lengths].isSequence = true;
+        m_info.hints[place.column + "/ragged_flat_values"].stepLengths = lengths;
+    }
+
     /// Empty for what is no feature, even if it has a member of that name.
     static std::string classOf(const Json& node)
     {
@@ -83,8 +121,8 @@ private:
         Decoding decoding{.column = place.column,
                           .dtype = dtype == "str" || dtype == "object" ? DType::String : dtypeNamed(dtype),
                           .isDeflated = encoding == "zlib",
-                          .isSequence = isRaw && place.inSequence};
-        if (place.inSequence && !isRaw)
+                          .isSequence = isRaw && place.sequences > 0};
+        if (place.sequences > 0 && !isRaw)
             decoding.shape.emplace_back(-1);
         for (const Json& size : shape.is_object() ? shape.value("dimensions", Json::array()) : shape)
             decoding.shape.emplace_back(tfdsInteger(size));
@@ -103,6 +141,7 @@ private:
         const Json stated = body.value("bboxFormat", body.value("bbox_format", Json()));
         const std::string name = stated.is_string() ? absl::AsciiStrToUpper(stated.get<std::string>()) : "";
         BoxFormat& format = m_info.hints[place.column].box.emplace();
+        m_boxes.push_back(place.column);
         format.order = BoxFormat::Order::YXYX;
         if (name.ends_with("XYXY"))
             format.order = BoxFormat::Order::XYXY;
@@ -111,7 +150,7 @@ private:
         if (!name.empty())
             format.units =
                 name.find("REL_") != std::string::npos ? BoxFormat::Units::Fractions : BoxFormat::Units::Pixels;
-        if (place.inSequence)
+        if (place.sequences > 0)
             m_info.describedDecodings.push_back({place.column, DType::Float32, {-1, 4}});
     }
 
@@ -136,6 +175,9 @@ private:
     const Path& m_folder;
     RecordSetInfo& m_info;
     Survey& m_survey;
+    std::vector<std::string> m_sequences; ///< The outermost ones.
+    std::vector<std::string> m_frames;
+    std::vector<std::string> m_boxes;
 };
 
 } // namespace
@@ -149,7 +191,9 @@ std::int64_t tfdsInteger(const Json& value)
 
 void addTfdsHints(const Json& features, const Path& folder, RecordSetInfo& info, Survey& survey)
 {
-    FeatureWalk(folder, info, survey).walk(features, {});
+    FeatureWalk walker(folder, info, survey);
+    walker.walk(features, {});
+    walker.chooseSteps();
 }
 
 } // namespace tensorscope

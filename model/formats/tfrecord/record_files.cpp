@@ -5,12 +5,15 @@
 #include "model/formats/data_service/journal.h"
 #include "model/formats/events/event_log.h"
 #include "model/formats/example/example_decoder.h"
+#include "model/formats/example/example_list.h"
 #include "model/formats/framing/codec_detection.h"
 #include "model/formats/framing/record_file_list.h"
 #include "model/formats/id_names/id_names.h"
+#include "model/formats/messages/bare_fields.h"
 #include "model/formats/messages/message_records.h"
 #include "model/formats/tensor_proto/tensor_decoder.h"
 #include "model/formats/tfds/tfds_folder.h"
+#include "model/formats/tfrecord/earth_engine.h"
 #include "model/formats/tfrecord/shard_names.h"
 
 namespace tensorscope {
@@ -29,16 +32,20 @@ std::string detectPayload(const std::vector<std::string>& payloads, const Path& 
     std::size_t telling = 0;
     std::size_t examples = 0;
     std::size_t tensors = 0;
+    std::size_t lists = 0;
     bool hasSequences = false;
     for (const std::string& payload : payloads) {
         const ExampleLikeness likeness = exampleLikeness(payload);
         telling += likeness == ExampleLikeness::Empty ? 0 : 1;
         examples += likeness >= ExampleLikeness::Example ? 1 : 0;
         tensors += likeness == ExampleLikeness::No && isTensor(payload) ? 1 : 0;
+        lists += likeness == ExampleLikeness::No && isExampleList(payload) ? 1 : 0;
         hasSequences |= likeness == ExampleLikeness::SequenceExample;
     }
     if (examples * 2 >= telling)
         return hasSequences ? "tensorflow.SequenceExample" : "tensorflow.Example";
+    if (lists * 2 >= telling)
+        return std::string(exampleListType);
     if (tensors * 2 >= telling)
         return "tensorflow.TensorProto";
     return isStoredDataset(firstFile, payloads.front()) ? "tensorflow.data.DatasetDef" : "bytes";
@@ -70,8 +77,15 @@ void chooseDecoder(FramedFormat& format, DecodeAs as, bool isArrayRecord, Survey
     if (as.type.empty())
         as.type = detectPayload(payloads, files.front().file.path());
     format.info.payload = as.type.substr(as.type.rfind('.') + 1);
+    const bool isList = as.type == exampleListType && as.definitions.empty();
+    format.info.hasFeatureLists = isList || format.info.payload.ends_with("Example");
+    format.info.areStepsInTime = !isList;
     if (as.type == "bytes")
         format.decoder = decoderFactory<PayloadDecoder>();
+    else if (as.type == bareFieldsType && as.definitions.empty())
+        format.decoder = decoderFactory<BareFieldsDecoder>();
+    else if (isList)
+        format.decoder = decoderFactory<ExampleListDecoder>();
     else if (as.type == "tensorflow.Example" || as.type == "tensorflow.SequenceExample")
         format.decoder = decoderFactory<ExampleDecoder>();
     else if (as.type == "tensorflow.TensorProto")
@@ -87,7 +101,9 @@ void addLabelMap(const Path& folder, RecordSetInfo& info, Survey& survey)
         return;
     info.otherInputs.push_back(path);
     try {
-        info.hints["image/object/class/label"].names = readIdNames(path, IdNames::Use::Labels, survey.progress());
+        const std::shared_ptr<const IdNames> names = readIdNames(path, IdNames::Use::Labels, survey.progress());
+        info.hints["image/object/class/label"].names = names;
+        info.hints["image/segmentation/class/encoded"].names = names;
     } catch (const Error& error) {
         info.warnings.emplace_back(error.what());
     }
@@ -124,6 +140,8 @@ IndexedRecordsPtr openRecordFiles(const RecordFiles& files, const DecodeAs& as, 
     chooseDecoder(format, as, isArrayRecord, survey);
     const Path folder = folderOf(files.paths.front());
     addLabelMap(folder, format.info, survey);
+    if (!isArrayRecord)
+        addPatchShapes(format.info, survey);
     if (const std::optional<TfdsFolder> tfds = TfdsFolder::read(folder, survey))
         tfds->describe(format, survey);
     if (!as.type.empty())

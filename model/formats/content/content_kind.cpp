@@ -1,4 +1,4 @@
-#include "model/analysis/content/content_kind.h"
+#include "model/formats/content/content_kind.h"
 
 #include "model/data/json.h"
 #include "model/data/text.h"

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/data/record_set.h"
+#include <absl/container/flat_hash_map.h>
+
+namespace tensorscope {
+
+/// How the tokens of a vocabulary join into text.
+struct TokenRules {
+    struct Position {
+        bool isFirst = false;
+        bool isLast = false;
+    };
+    using Rewrite = std::function<void(std::string& token, Position)>;
+    /// Which tokens count as the first.
+    enum class Opening : std::uint8_t { FirstToken, FirstThatIsNotSilent, AllBeforeAnyText };
+    /// What each U+FFFD stands for, where bytes are not UTF-8.
+    enum class BadBytes : std::uint8_t { Sequence, Byte, ByteOfRun };
+    /// At most so many of one character go from the ends of a text.
+    struct Trim {
+        std::string character;
+        std::size_t start = 0;
+        std::size_t end = 0;
+
+        std::string_view appliedTo(std::string_view text) const;
+    };
+
+    std::vector<Rewrite> rewrites;                             ///< Each token goes through them in turn.
+    absl::flat_hash_map<std::int64_t, std::string> fixedTexts; ///< Of those that do not.
+    std::vector<Trim> trims;                                   ///< Of the whole text.
+    Opening opening = Opening::FirstToken;
+    BadBytes badBytes = BadBytes::Sequence;
+    bool dropsRepeats = false;
+};
+
+/// The byte that a token such as <0xC3> stands for.
+std::optional<char> byteOfToken(std::string_view token);
+
+/// Ids as text. A character that is spread over several tokens belongs to the first of them.
+struct SpeltText {
+    std::string text;              ///< Always UTF-8.
+    std::vector<std::size_t> ends; ///< Of each token's share.
+
+    std::size_t startOf(std::size_t token) const { return token == 0 ? 0 : ends[token - 1]; }
+    std::string_view shareOf(std::size_t token) const
+    {
+        return std::string_view(text).substr(startOf(token), ends[token] - startOf(token));
+    }
+};
+
+/// Turns the ids of a vocabulary into text. Thread-safe.
+class TokenSpelling {
+public:
+    /// Throws Error for rules that blow a token up.
+    TokenSpelling(const IdNames& vocabulary, TokenRules rules);
+
+    /// An id that the vocabulary lacks is written as <id N?>.
+    SpeltText spell(std::span<const std::int64_t> ids, const IdNames& vocabulary) const;
+    /// What a token gives between two others, which may be a part of a character. Null if there is no such token.
+    const std::string* textOf(std::int64_t id) const;
+
+private:
+    std::string rewritten(std::int64_t id, const std::string& token, TokenRules::Position position) const;
+    SpeltText joined(std::span<const std::int64_t> ids, const IdNames& vocabulary) const;
+
+    TokenRules m_rules;
+    absl::flat_hash_map<std::int64_t, std::string> m_texts;
+};
+
+} // namespace tensorscope
