@@ -145,6 +145,7 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
                [&](auto& given) { summary.bins = parseCount("--bins", given, 1, maxBins); })
         .value("--range", "LO:HI", "Exactly that many bins over this range",
                [&](auto& given) { summary.range = parseRange(given); })
+        .flag("--by-dimension", "Summarise each dimension of vectors by itself", arguments.byDimension)
         .value("--of", "WHAT", "Summarise values (default), lengths or sizes",
                [&](auto& given) { arguments.measure = parseMeasure(given); });
     add("verify", runVerify, "Check every checksum and length, and look for missing files").json();
@@ -185,7 +186,7 @@ void addCommands(CLI::App& app, std::string_view wanted, Arguments& arguments)
     add("health", runHealth, "Measure the rows and columns of matrices, and what int8 would cost")
         .json()
         .flag("--spectrum", "Also work out all singular values", arguments.spectrum);
-    add("near", runNear, "List the rows of a matrix that are closest to one, by cosine")
+    add("near", runNear, "List the records, or the rows of a matrix, that are closest to one by cosine")
         .json()
         .value("--row", "N", "The row to start from",
                [&](auto& given) { arguments.row = parseCount("--row", given, 0, RecordRange::noEnd); })

@@ -25,6 +25,7 @@ std::string remedyFor(const ErrorFields& fields)
     case ErrorCode::OneTensorNeeded: return "Choose one with --tensor, or export as .npz.";
     case ErrorCode::FewerColumnsNeeded: return "Export as jsonl, or choose some with --columns.";
     case ErrorCode::PythonNeeded: return "--format python gives the code that loads it.";
+    case ErrorCode::StepsNeeded: return "Name those that do with --step-columns.";
     case ErrorCode::OutOfMemory: return "Select less, with --columns, --rows or --tensor.";
     case ErrorCode::BadDecoding:
     case ErrorCode::Other: break;

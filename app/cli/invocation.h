@@ -46,6 +46,7 @@ struct Arguments {
     std::optional<LayerFigure> figure;
     std::string family;
     bool spectrum = false;
+    bool byDimension = false;
     std::optional<std::uint64_t> row;
     std::optional<std::string> token;
 };

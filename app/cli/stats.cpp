@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
+#include "model/analysis/records/dimensions.h"
 #include "model/analysis/reports/content_report.h"
 #include "model/analysis/summary/summary_text.h"
 #include "model/data/text.h"
@@ -42,10 +43,10 @@ ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)
                                         percentage(profile.present, statistics.records), profile.lengthText(),
                                         grouped(summary.values)};
         addFigures(row, summary,
-                   measure == Measure::Values ? labelsOf(records.info().hints, profile.key.name) : nullptr);
+                   measure == Measure::Values ? namesOf(records.info().hints, profile.key.name) : nullptr);
         table.add(std::move(row));
     }
-    invocation.terminal.printLine(counted(statistics.records, "record"));
+    invocation.terminal.printLine(counted(statistics.records, invocation.view().hasRowsOfSteps ? "step" : "record"));
     table.print(invocation.terminal);
     return invocation.report(statistics.report.problems);
 }
@@ -69,6 +70,8 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
 {
     if (invocation.arguments.measure.value_or(Measure::Values) != Measure::Values)
         throw Error("--of is for records, and these are tensors.");
+    if (invocation.arguments.byDimension)
+        throw Error("--by-dimension is for records, and these are tensors.");
     const std::vector<TensorStatistics> all =
         summariseTensors(tensors, invocation.arguments.summary, invocation.progress);
     Terminal& terminal = invocation.terminal;
@@ -90,8 +93,10 @@ ExitStatus runStats(Invocation& invocation)
 {
     const Selected data = invocation.openSelected();
     const auto* records = std::get_if<RecordSetPtr>(&data);
-    return records ? summariseColumns(invocation, **records)
-                   : summariseAllTensors(invocation, *std::get<TensorSetPtr>(data));
+    if (!records)
+        return summariseAllTensors(invocation, *std::get<TensorSetPtr>(data));
+    return summariseColumns(
+        invocation, invocation.arguments.byDimension ? *splitByDimension(*records, invocation.progress) : **records);
 }
 
 } // namespace tensorscope::cli

@@ -1,8 +1,8 @@
-#include "model/analysis/content/content_kind.h"
 #include "model/export/earlier_export.h"
 #include "model/export/record_table.h"
 #include "model/export/safe_names.h"
 #include "model/export/writers.h"
+#include "model/formats/content/content_kind.h"
 
 #include <deque>
 

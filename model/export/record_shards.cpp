@@ -127,7 +127,7 @@ void writeRecordShards(const RecordSet& records, ExportJob& job)
             else if (info.payloadStandsAlone)
                 appendFrame(framed->bytes, batch.records[row].payload);
             else
-                appendFrame(framed->bytes, encodeExample(cells, row, info.payload.ends_with("Example"), job));
+                appendFrame(framed->bytes, encodeExample(cells, row, info.hasFeatureLists, job));
             framed->starts.push_back(framed->bytes.size());
         }
         if (writer.compresses())

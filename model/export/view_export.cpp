@@ -63,7 +63,7 @@ RecordSetPtr recordsToExport(const RecordReading& reading, const View& view, con
 
 bool copiesWholeRecords(const RecordSetInfo& records, const View& view, ExportFormat format)
 {
-    return isRecordFile(format) && records.payloadStandsAlone && view.columns.empty();
+    return isRecordFile(format) && records.payloadStandsAlone && view.columns.empty() && !view.hasRowsOfSteps;
 }
 
 bool exportsLongForm(const RecordSetInfo& records, const View& view, ExportFormat format)

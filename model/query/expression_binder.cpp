@@ -1,4 +1,5 @@
 #include "model/query/expression_binder.h"
+#include "model/query/step_rows.h"
 
 namespace tensorscope {
 
@@ -25,7 +26,7 @@ ColumnTypes ExpressionBinder::bind(const std::vector<Filter*>& expressions, std:
             continue;
         if (!m_found)
             m_found = findMarks(*m_reading.stored, m_marks, m_progress);
-        each->bindMarks(m_found->records());
+        each->bindMarks(m_reading.steps ? m_reading.steps->rowsOf(m_found->records(), m_progress) : m_found->records());
     }
     return types;
 }

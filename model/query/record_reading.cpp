@@ -1,11 +1,13 @@
 #include "model/query/record_reading.h"
 
+#include "model/analysis/content/steps.h"
 #include "model/analysis/content/token_text.h"
 #include "model/analysis/records/decoding.h"
 #include "model/data/record_adapter.h"
 #include "model/data/timestamps.h"
 #include "model/formats/id_names/id_names.h"
 #include "model/query/computed_columns.h"
+#include "model/query/step_rows.h"
 
 namespace tensorscope {
 namespace {
@@ -87,6 +89,47 @@ std::vector<std::string> columnsThatHintsName(const View& view)
     return names;
 }
 
+bool isFeatureList(const RecordSet& stored, const std::string& column, Progress& progress)
+{
+    std::optional<bool> hasSplits;
+    const auto work = [&](const Batch& batch) -> InOrder {
+        if (batch.columns.empty())
+            return {};
+        return [&hasSplits, own = !batch.columns.front()->array(0).layout.splits.empty()] {
+            hasSplits = own;
+            return false;
+        };
+    };
+    if (stored.info().hasFeatureLists)
+        stored.scan({.columns = ColumnChoice::only({column})}, work, progress);
+    return hasSplits.value_or(false);
+}
+
+/// Whether its first two sizes can be a height and a width.
+bool isOfRaster(const Decoding& decoding)
+{
+    const auto isSide = [](const Decoding::Size& size) {
+        return std::holds_alternative<std::string>(size) || std::get<std::int64_t>(size) >= 16;
+    };
+    const std::vector<Decoding::Size>& shape = decoding.shape;
+    return (shape.size() == 2 || shape.size() == 3) && isSide(shape[0]) && isSide(shape[1]);
+}
+
+/// The view's decodings, once they have been found to fit, with what they tell about their columns noted.
+std::vector<Decoding> chosenDecodings(const RecordSet& stored, const View& view, ColumnHints& hints, Progress& progress)
+{
+    requireColumns(stored, columnsThatDecodingsName(view), progress);
+    std::vector<Decoding> decodings = latestForEachColumn(view.decodings);
+    for (Decoding& decoding : decodings) {
+        requireSomeFit(stored, decoding, progress);
+        ColumnHint& hint = hints[decoding.column];
+        hint.isRaster = isOfRaster(decoding);
+        hint.isSequence |= isFeatureList(stored, decoding.column, progress);
+        decoding.isSequence |= hint.isSequence && view.hasRowsOfSteps;
+    }
+    return decodings;
+}
+
 /// Boxes of text would be none, and so pass every check.
 void requireNumbers(const BoxChoice& boxes, const RecordSet& records, Progress& progress)
 {
@@ -100,6 +143,11 @@ void requireNumbers(const BoxChoice& boxes, const RecordSet& records, Progress& 
 }
 
 } // namespace
+
+IndexedRecordsPtr RecordReading::numbered() const
+{
+    return steps ? steps : stored;
+}
 
 RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress)
 {
@@ -115,12 +163,21 @@ RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Pr
         info.otherInputs.push_back(view.schema);
     }
 
-    requireColumns(*stored, columnsThatDecodingsName(view), progress);
-    for (const Decoding& decoding : latestForEachColumn(view.decodings))
-        requireSomeFit(*stored, decoding, progress);
+    if (!view.stepColumns.empty()) {
+        info.stepColumns = view.stepColumns;
+        info.areStepsInTime = true;
+    }
+
     std::vector<Decoding> decodings = std::exchange(info.describedDecodings, {});
-    std::ranges::copy(view.decodings, std::back_inserter(decodings));
+    std::ranges::move(chosenDecodings(*stored, view, info.hints, progress), std::back_inserter(decodings));
     reading.records = decodeColumns(stored, decodings, std::move(info));
+    const bool namesSteps = !view.stepColumns.empty() && view.stepColumns.front() != noColumn;
+    if (view.hasRowsOfSteps || namesSteps)
+        requireSteps(*reading.records, progress);
+    if (view.hasRowsOfSteps) {
+        reading.steps = std::make_shared<const StepRows>(reading.records);
+        reading.records = reading.steps;
+    }
     for (const Assignment& assignment : view.assignments) {
         ExpressionBinder binder(reading, view.marks, nullptr, progress);
         ComputedColumn column(assignment, binder);
@@ -129,7 +186,7 @@ RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Pr
     requireColumns(*reading.records, columnsThatHintsName(view), progress);
     if (view.boxes)
         requireNumbers(*view.boxes, *reading.records, progress);
-    if (reading.checks.schema && !decodings.empty() && view.assignments.empty())
+    if (reading.checks.schema && !decodings.empty() && view.assignments.empty() && !reading.steps)
         reading.checks.asStored = stored;
     return reading;
 }

@@ -5,12 +5,19 @@
 
 namespace tensorscope {
 
+class StepRows;
+
 /// The records of a source as a view reads them, before any is left out.
 struct RecordReading {
     IndexedRecordsPtr stored;
     /// Decoded, with the names and the parser's shapes among their hints.
     IndexedRecordsPtr records;
     CheckRequest checks;
+    /// Set where `records` has a row for each step, and so other numbers than `stored`.
+    std::shared_ptr<const StepRows> steps;
+
+    /// What says how many rows there are.
+    IndexedRecordsPtr numbered() const;
 };
 
 /// Reads the files that the view names. Throws Error for a column that no record has, or a decoding that none fits.

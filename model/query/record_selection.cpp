@@ -7,6 +7,7 @@
 #include "model/query/expression_binder.h"
 #include "model/query/filter/filter_writing.h"
 #include "model/query/listed_records.h"
+#include "model/query/step_rows.h"
 
 namespace tensorscope {
 namespace {
@@ -68,22 +69,6 @@ RecordNumber endOfFirst(const RecordSet& records, RecordRange range, std::uint64
     return end;
 }
 
-RowSet numbersOf(const RecordSet& records, Progress& progress)
-{
-    RowSet numbers;
-    const auto work = [&numbers](const Batch& batch) {
-        return [&numbers, origins = batch.records] {
-            for (const RecordOrigin& origin : origins) {
-                if (!origin.damaged)
-                    numbers.add(origin.number);
-            }
-            return true;
-        };
-    };
-    const bool isProvisional = records.scan({.columns = ColumnChoice::only({})}, work, progress).isProvisional;
-    return isProvisional ? numbersOf(records, progress) : numbers;
-}
-
 std::string filterForRange(RecordRange range)
 {
     return bothFilters(range.first == 0 ? "" : fmt::format("row() >= {}", range.first),
@@ -117,9 +102,10 @@ public:
             m_filters.push_back(binder.bound(filter));
             m_text = bothFilters(m_text, filter);
         };
+        rows = reading.steps ? reading.steps->rowsOf(m_view.rows, progress) : m_view.rows;
         if (!m_view.unique.empty())
-            narrow(filterForUnique(m_view.unique, filterIn(m_view.rows)));
-        const auto candidates = [&] { return numbersOf(*hitsIn(reading, m_view.rows), progress); };
+            narrow(filterForUnique(m_view.unique, filterIn(rows)));
+        const auto candidates = [&] { return intactNumbersOf(*hitsIn(reading, rows), progress); };
         if (m_view.sample)
             narrow(filterForSample(*m_view.sample, m_view.seed, candidates, progress));
     }
@@ -136,6 +122,7 @@ public:
     }
 
     std::optional<RecordSort> sort;
+    RecordRange rows; ///< Those that the view's range of records has. Set by bind().
 
 private:
     const View& m_view;
@@ -143,13 +130,13 @@ private:
     std::string m_text;
 };
 
-/// Null if that is the decoded form, as it is wherever columns have been worked out from it.
+/// Null if that is the decoded form, as it is wherever columns or rows have been worked out from it.
 IndexedRecordsPtr inOtherForm(const RecordReading& reading, const View& view, ValueForm form)
 {
     const RecordSetInfo& stored = reading.stored->info();
     const bool dropsDescribed = form != ValueForm::Decoded && !stored.describedDecodings.empty();
     const bool dropsChosen = form == ValueForm::Stored && !view.decodings.empty();
-    if ((!dropsDescribed && !dropsChosen) || !view.assignments.empty())
+    if ((!dropsDescribed && !dropsChosen) || !view.assignments.empty() || reading.steps)
         return nullptr;
     return decodeColumns(reading.stored, dropsChosen ? std::vector<Decoding>() : view.decodings,
                          reading.records->info());
@@ -164,9 +151,9 @@ RecordSetPtr selectRecords(const RecordReading& reading, const View& view, Progr
     ExpressionBinder binder(reading, view.marks, options.findings.get(), progress);
     expressions.bind(reading, binder, view.columns, progress);
     const IndexedRecordsPtr otherForm = inOtherForm(reading, view, options.form);
-    RecordSetPtr selected = expressions.hitsIn(reading, view.rows);
+    RecordSetPtr selected = expressions.hitsIn(reading, expressions.rows);
     RecordSetInfo info = selected->info();
-    RecordRange range = view.rows;
+    RecordRange range = expressions.rows;
     const auto inPart = [&](const RecordSetPtr& records) {
         return options.part.empty() ? records : filterRecords(records, binder.bound(options.part));
     };
@@ -180,8 +167,8 @@ RecordSetPtr selectRecords(const RecordReading& reading, const View& view, Progr
         if (view.limit)
             range.end = endOfFirst(*selected, range, *view.limit, progress);
         if (otherForm && expressions.filters())
-            selected =
-                filterRecords(otherForm, Filter::ofRecords(numbersOf(*expressions.hitsIn(reading, range), progress)));
+            selected = filterRecords(otherForm,
+                                     Filter::ofRecords(intactNumbersOf(*expressions.hitsIn(reading, range), progress)));
         else if (otherForm)
             selected = otherForm;
         selected = inPart(selected);
@@ -206,7 +193,7 @@ std::vector<RecordNumber> sortedSelection(const RecordReading& reading, const Vi
     Expressions expressions(view);
     ExpressionBinder binder(reading, view.marks, options.findings.get(), progress);
     expressions.bind(reading, binder, {}, progress);
-    return sortedNumbers(*expressions.hitsIn(reading, view.rows), expressions.sort.value(), view.limit, progress)
+    return sortedNumbers(*expressions.hitsIn(reading, expressions.rows), expressions.sort.value(), view.limit, progress)
         .numbers;
 }
 
@@ -216,7 +203,8 @@ CheckReport checkSelection(const RecordReading& reading, const View& view, Progr
     const RecordSetPtr selected = selectRecords(reading, view, progress, options);
     CheckRequest request = reading.checks;
     if (request.asStored) {
-        const RecordSetPtr stored = filterRecords(reading.stored, Filter::ofRecords(numbersOf(*selected, progress)));
+        const RecordSetPtr stored =
+            filterRecords(reading.stored, Filter::ofRecords(intactNumbersOf(*selected, progress)));
         request.asStored = std::make_shared<RecordWindow>(stored, stored->info(), RecordRange(), view.columns);
     }
     return checkRecords(selected, request, progress);

@@ -2,6 +2,7 @@
 
 #include "model/analysis/tensors/purpose.h"
 #include "model/formats/id_names/id_names.h"
+#include "model/formats/id_names/nearby_vocabularies.h"
 
 namespace tensorscope {
 namespace {
@@ -15,17 +16,10 @@ bool fitsRows(const IdNames& names, std::int64_t rows)
 
 RowNames namesBeside(const Path& model, std::int64_t rows, const Progress& progress)
 {
-    Survey survey(progress);
-    const Path folder = survey.isFolder(model) ? model : folderOf(model);
-    for (const char* name : {"tokenizer.json", "vocab.json", "vocab.txt"}) {
-        if (!survey.isFile(folder / name))
-            continue;
-        try {
-            if (auto names = readIdNames(folder / name, IdNames::Use::Vocabulary, progress); fitsRows(*names, rows))
-                return {std::move(names), folder / name};
-        } catch (const Error&) {
-            continue; // Nobody asked for this file.
-        }
+    const Path folder = Survey(progress).isFolder(model) ? model : folderOf(model);
+    for (const auto& [path, names] : vocabulariesIn(folder, progress)) {
+        if (fitsRows(*names, rows))
+            return {names, path};
     }
     return {};
 }

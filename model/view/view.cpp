@@ -1,5 +1,6 @@
 #include "model/view/view.h"
 
+#include "model/analysis/checks/filter_text.h"
 #include "model/formats/recognise.h"
 
 namespace tensorscope {
@@ -56,6 +57,20 @@ void View::setFilter(const std::string& filter)
         place.record.reset();
     where = filter;
     place.checkedFilter.reset();
+}
+
+void View::setRowsOfSteps(bool hasThem)
+{
+    hasRowsOfSteps = hasThem;
+    place.record.reset();
+}
+
+void View::keepRows(RecordRange shown)
+{
+    if (hasRowsOfSteps) // Its range is one of whole records.
+        where = bothFilters(where, fmt::format("row() >= {} and row() < {}", shown.first, shown.end));
+    else
+        rows = shown;
 }
 
 void View::setOrder(const std::string& expression, bool descends)

@@ -2,6 +2,7 @@
 
 #include "model/analysis/checks/waiver.h"
 #include "model/analysis/content/box_choice.h"
+#include "model/analysis/content/picture_choices.h"
 #include "model/formats/source.h"
 #include "model/view/choices.h"
 
@@ -37,6 +38,12 @@ struct Place {
     std::string plotX;
     std::string plotY;
     std::string plotColour;
+    std::string vectors; ///< The column whose principal components are plotted, and whose neighbours are listed.
+    bool hasUnitVectors = false;
+    bool isByDimension = false;
+    std::string tokenColour; ///< The list by which tokens are coloured. Empty for the likeliest.
+    bool showsPadding = false;
+    PictureChoices pictures;
     /// Set while the filter only points at a finding: the one whose hits had been checked.
     std::optional<std::string> checkedFilter;
     std::vector<Path> run; ///< What opens the run that this checkpoint is seen as a part of.
@@ -96,7 +103,9 @@ struct View {
     std::vector<Decoding> decodings;
     std::vector<NameFile> labels;
     std::vector<NameFile> vocabularies;
-    std::vector<std::string> dates; ///< Columns that count the time since 1970.
+    std::vector<std::string> dates;       ///< Columns that count the time since 1970.
+    std::vector<std::string> stepColumns; ///< None to go by metadata and the conventions.
+    bool hasRowsOfSteps = false;
     std::vector<Assignment> assignments;
     std::vector<Mark> marks;
     std::optional<BoxChoice> boxes;
@@ -131,6 +140,10 @@ struct View {
     /// A filter that the user has asked for, whose hits are then also what is checked.
     void setFilter(const std::string& filter);
 
+    /// The place among the rows is lost, since their numbers mean something else.
+    void setRowsOfSteps(bool hasThem);
+    /// Narrows it to these rows, by the numbers that they are shown with.
+    void keepRows(RecordRange shown);
     /// An empty expression is the stored order.
     void setOrder(const std::string& expression, bool descends);
 

@@ -39,6 +39,10 @@ std::vector<ViewField> makeFields()
         bind<&View::vocabularies>(
             {"vocab", Part::Reading, Both, "COLUMN=FILE", "Print ids, or name an embedding's rows, as text"}),
         withCommas(bind<&View::dates>({"dates", Part::Reading, Records, "A,B", "Print these timestamps as dates"})),
+        withCommas(bind<&View::stepColumns>({"step-columns", Part::Reading, Records, "A,B",
+                                             "The columns, or groups of them, with a value for each step"})),
+        bind<&View::hasRowsOfSteps>(
+            {"steps", Part::Reading, Records, "", "A row for each step of an episode or a sequence"}),
         bind<&View::assignments>(
             {"set", Part::Reading, Records, "NAME=EXPR", "Add or replace a column; may be repeated"}),
         bind<&View::boxes>({"boxes", Part::Rules, Records, "XMIN,YMIN,XMAX,YMAX",
@@ -88,6 +92,21 @@ std::vector<ViewField> makeFields()
         bind<&View::place, &Place::plotX>({"place/plot-x", Part::Place, Records}),
         bind<&View::place, &Place::plotY>({"place/plot-y", Part::Place, Records}),
         bind<&View::place, &Place::plotColour>({"place/plot-colour", Part::Place, Records}),
+        bind<&View::place, &Place::vectors>({"place/vectors", Part::Place, Records}),
+        bind<&View::place, &Place::hasUnitVectors>({"place/unit-vectors", Part::Place, Records}),
+        bind<&View::place, &Place::isByDimension>({"place/by-dimension", Part::Place, Records}),
+        bind<&View::place, &Place::tokenColour>({"place/token-colour", Part::Place, Records}),
+        bind<&View::place, &Place::showsPadding>({"place/padding", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::classMask>({"place/class-mask", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::instanceMasks>(
+            {"place/instance-masks", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::keypoints>({"place/keypoints", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::hiddenLayers>(
+            {"place/hidden-layers", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::opacity>({"place/opacity", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::bands>({"place/bands", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::stretch>({"place/stretch", Part::Place, Records}),
+        bind<&View::place, &Place::pictures, &PictureChoices::noData>({"place/no-data", Part::Place, Records}),
         bind<&View::place, &Place::checkedFilter>({"place/checked", Part::Place, Records}),
         bind<&View::place, &Place::run>({"place/run", Part::Place, Tensors}),
         bind<&View::comparison, &Comparison::paths>({"compare/paths", Part::Comparison, Both}),

@@ -11,8 +11,11 @@
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <array>
 #include <csetjmp>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 namespace tensorscope {
@@ -45,37 +48,85 @@ bool takeSize(PictureTrial& trial, std::int64_t width, std::int64_t height, Tria
     return trial.outcome == Outcome::Decoded && depth == TrialDepth::Pixels;
 }
 
+/// Finds out whether a picture is one colour, from its rows in any order.
+class BlankWatch {
+public:
+    explicit BlankWatch(int tolerance) : m_tolerance(tolerance) {}
+
+    bool mayBeBlank() const { return m_mayBeBlank; }
+
+    /// A pixel has up to eight bytes.
+    void addRow(const unsigned char* row, std::size_t bytes, std::size_t pixelBytes)
+    {
+        if (!m_hasFirst)
+            std::copy_n(row, pixelBytes, m_first.begin());
+        m_hasFirst = true;
+        for (std::size_t pixel = 0; pixel < bytes && m_mayBeBlank; pixel += pixelBytes) {
+            for (std::size_t i = 0; i < pixelBytes; ++i)
+                m_mayBeBlank &= std::abs(row[pixel + i] - m_first[i]) <= m_tolerance;
+        }
+    }
+
+    /// Going by the first so many bytes of a pixel.
+    std::optional<int> level(int colourBytes) const
+    {
+        if (!m_mayBeBlank)
+            return std::nullopt;
+        return std::accumulate(m_first.begin(), m_first.begin() + colourBytes, 0) / colourBytes;
+    }
+
+private:
+    int m_tolerance;
+    std::array<unsigned char, 8> m_first{};
+    bool m_hasFirst = false;
+    bool m_mayBeBlank = true;
+};
+
+enum class JpegDetail : std::uint8_t { Coarse, Full };
+
 struct JpegErrors : jpeg_error_mgr {
     std::jmp_buf escape;
     bool hasRunOut = false;
 };
 
-// libjpeg and libpng report errors by longjmp, so the functions that they jump out of own nothing.
+/// libjpeg and libpng report errors by longjmp, so the functions that they jump out of own nothing.
+bool runsToItsEnd(std::jmp_buf& escape, const std::function<void()>& decode)
+{
+    if (setjmp(escape) != 0)
+        return false;
+    decode();
+    return true;
+}
 
-bool decodeJpeg(jpeg_decompress_struct& decoder, JpegErrors& errors, std::string_view bytes, TrialDepth depth,
+void decodeJpeg(jpeg_decompress_struct& decoder, std::string_view bytes, TrialDepth depth, JpegDetail detail,
                 PictureTrial& trial)
 {
-    if (setjmp(errors.escape) != 0)
-        return false;
+
     jpeg_create_decompress(&decoder);
     jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_read_header(&decoder, TRUE);
     if (!takeSize(trial, decoder.image_width, decoder.image_height, depth))
-        return true;
-    // Every coefficient is still read, but few are turned into pixels.
-    decoder.scale_denom = 8;
-    if (decoder.jpeg_color_space == JCS_YCbCr)
-        decoder.out_color_space = JCS_GRAYSCALE;
+        return;
+    if (detail == JpegDetail::Coarse) { // Every coefficient is still read, but few are turned into pixels.
+        decoder.scale_denom = 8;
+        if (decoder.jpeg_color_space == JCS_YCbCr)
+            decoder.out_color_space = JCS_GRAYSCALE;
+    }
     jpeg_start_decompress(&decoder);
     JSAMPARRAY row = decoder.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&decoder), JPOOL_IMAGE,
                                                decoder.output_width * decoder.output_components, 1);
-    while (decoder.output_scanline < decoder.output_height)
+    constexpr int noise = 4;
+    BlankWatch watch(noise);
+    const std::size_t pixelBytes = std::min(decoder.output_components, 8);
+    while (decoder.output_scanline < decoder.output_height) {
         jpeg_read_scanlines(&decoder, row, 1);
+        watch.addRow(*row, decoder.output_width * pixelBytes, pixelBytes);
+    }
     jpeg_finish_decompress(&decoder);
-    return true;
+    trial.blankLevel = watch.level(static_cast<int>(pixelBytes));
 }
 
-PictureTrial tryJpeg(std::string_view bytes, TrialDepth depth)
+PictureTrial tryJpegIn(JpegDetail detail, std::string_view bytes, TrialDepth depth)
 {
     JpegErrors errors;
     jpeg_decompress_struct decoder = {};
@@ -88,25 +139,39 @@ PictureTrial tryJpeg(std::string_view bytes, TrialDepth depth)
         warned->err->error_exit(warned);
     };
     PictureTrial trial;
-    if (!decodeJpeg(decoder, errors, bytes, depth, trial))
+    if (!runsToItsEnd(errors.escape, [&] { decodeJpeg(decoder, bytes, depth, detail, trial); }))
         trial.outcome = errors.hasRunOut ? Outcome::CutShort : Outcome::Undecodable;
     jpeg_destroy_decompress(&decoder);
     return trial;
 }
 
-bool decodePng(png_structp decoder, png_infop info, TrialDepth depth, PictureTrial& trial)
+PictureTrial tryJpeg(std::string_view bytes, TrialDepth depth)
 {
-    if (setjmp(png_jmpbuf(decoder)) != 0)
-        return false;
+    const PictureTrial coarse = tryJpegIn(JpegDetail::Coarse, bytes, depth);
+    return coarse.blankLevel ? tryJpegIn(JpegDetail::Full, bytes, depth) : coarse;
+}
+
+void decodePng(png_structp decoder, png_infop info, TrialDepth depth, std::vector<unsigned char>& row,
+               PictureTrial& trial)
+{
+
     png_read_info(decoder, info);
     if (!takeSize(trial, png_get_image_width(decoder, info), png_get_image_height(decoder, info), depth))
-        return true;
+        return;
     const int passes = png_set_interlace_handling(decoder);
-    png_start_read_image(decoder);
-    for (std::int64_t row = 0; row < passes * trial.height; ++row)
-        png_read_row(decoder, nullptr, nullptr);
+    if (png_get_bit_depth(decoder, info) < 8 || png_get_color_type(decoder, info) == PNG_COLOR_TYPE_PALETTE)
+        png_set_expand(decoder);
+    png_read_update_info(decoder, info);
+    row.resize(png_get_rowbytes(decoder, info));
+    BlankWatch watch(0);
+    for (std::int64_t i = 0; i < passes * trial.height; ++i) {
+        // Given as the row to display, it is filled even by the first pass of an interlaced picture.
+        png_read_row(decoder, nullptr, watch.mayBeBlank() ? row.data() : nullptr);
+        watch.addRow(row.data(), row.size(), row.size() / trial.width);
+    }
     png_read_end(decoder, nullptr);
-    return true;
+    const int colours = (png_get_color_type(decoder, info) & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1;
+    trial.blankLevel = watch.level(colours * png_get_bit_depth(decoder, info) / 8);
 }
 
 PictureTrial tryPng(std::string_view bytes, TrialDepth depth)
@@ -121,7 +186,8 @@ PictureTrial tryPng(std::string_view bytes, TrialDepth depth)
             png_longjmp(reader, 1);
     });
     PictureTrial trial;
-    if (!info || !decodePng(decoder, info, depth, trial))
+    std::vector<unsigned char> row;
+    if (!info || !runsToItsEnd(png_jmpbuf(decoder), [&] { decodePng(decoder, info, depth, row, trial); }))
         trial.outcome = input.failure();
     png_destroy_read_struct(&decoder, &info, nullptr);
     return trial;

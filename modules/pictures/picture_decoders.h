@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace tensorscope {
@@ -14,6 +15,8 @@ struct PictureTrial {
     Outcome outcome = Outcome::Undecodable;
     std::int64_t width = 0;
     std::int64_t height = 0;
+    /// Set where a JPEG or a PNG is one colour all over: how light that is, from 0 to 255.
+    std::optional<int> blankLevel;
 
     bool isTooLarge() const { return width > 0 && height > maxPicturePixels / width; }
 };

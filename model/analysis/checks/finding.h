@@ -10,10 +10,11 @@ namespace tensorscope {
 
 /// The checks of records, which filters name in finding().
 inline constexpr auto recordChecks = std::to_array<std::string_view>(
-    {"box-empty",     "box-inverted",   "box-nan",         "box-outside",       "box-units",     "duplicate",
-     "image-format",  "image-size",     "image-truncated", "image-undecodable", "inf",           "label-unknown",
-     "length",        "lists-uneven",   "missing",         "mixed-types",       "nan",           "outlier",
-     "schema-length", "schema-missing", "schema-type",     "sentinel",          "token-unknown", "undecodable"});
+    {"box-empty",         "box-inverted", "box-nan",       "box-outside",   "box-units",
+     "duplicate",         "image-blank",  "image-format",  "image-size",    "image-truncated",
+     "image-undecodable", "inf",          "label-unknown", "length",        "lists-uneven",
+     "missing",           "mixed-types",  "nan",           "outlier",       "schema-length",
+     "schema-missing",    "schema-type",  "sentinel",      "token-unknown", "undecodable"});
 
 inline constexpr auto tensorChecks = std::to_array<std::string_view>(
     {"all-zero", "constant", "dead-rows", "extreme", "inf", "low-rank", "nan", "outlier-channel"});

@@ -1,10 +1,12 @@
 #include "model/analysis/checks/picture_rules.h"
 
-#include "model/analysis/content/content_kind.h"
 #include "model/analysis/content/picture_trial.h"
 #include "model/analysis/records/decoding_guesses.h"
 #include "model/data/numbers.h"
+#include "model/formats/content/content_kind.h"
 
+#include "model/analysis/content/annotations.h"
+#include "model/analysis/content/raster.h"
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -63,6 +65,20 @@ std::optional<std::pair<std::int64_t, std::int64_t>> sizeUnderBoxes(const Batch&
     return size;
 }
 
+/// Nothing unless raw pixels are all alike.
+std::optional<int> blankLevelOf(const Raster& frame)
+{
+    const std::string_view bytes = frame.array.values.bytes();
+    const std::size_t pixel = frame.areChannelsFirst ? 1 : frame.channels;
+    if (bytes.substr(pixel) != bytes.substr(0, bytes.size() - pixel))
+        return std::nullopt;
+    int sum = 0;
+    const std::string_view colours = bytes.substr(0, pixel == 4 ? 3 : pixel);
+    for (const unsigned char level : colours)
+        sum += level;
+    return sum / static_cast<int>(colours.size());
+}
+
 bool reachesOutside(const BoundingBox& box, double width, double height, double slack)
 {
     return box.lowest() < -slack || std::max(box.left, box.right) > width + slack ||
@@ -79,16 +95,50 @@ void PictureRules::Census::merge(const Census& other)
     ofStatedSize += other.ofStatedSize;
     ofOtherSize += other.ofOtherSize;
     rejected += other.rejected;
+    rawFrames += other.rawFrames;
+    blankInColour += other.blankInColour;
     widthColumn = std::max(widthColumn, other.widthColumn);
 }
 
-void PictureRules::check(const Batch& batch, Objections& objections)
+void PictureRules::noteBlank(std::optional<int> level, Row row, const std::string& column, Census& census,
+                             Objections& objections)
+{
+    if (!level || isNamedAsMask(column)) // A picture may well have nothing to mark.
+        return;
+    const bool isInColour = *level > 8 && *level < 247;
+    census.blankInColour += isInColour ? 1 : 0;
+    objections.add(row, "image-blank", Finding::Severity::Warning, column, [&](Finding& finding) {
+        const std::string_view colour = *level <= 8 ? "black" : "white";
+        finding.message = fmt::format("a blank picture (the first is all {})", isInColour ? "one colour" : colour);
+    });
+}
+
+void PictureRules::checkRawFrames(const Column& column, const ColumnHint* hint, Census& census, Objections& objections)
+{
+    for (std::size_t cell = 0; cell < column.cellCount(); ++cell) {
+        const Array all = column.array(cell);
+        std::optional<Raster> frame = Raster::of(all, hint);
+        const bool isPicture = frame && (frame->array.layout.shape.size() == 3 || (hint && hint->isRaster));
+        if (!frame || !isPicture || std::min(frame->width, frame->height) < 16)
+            continue;
+        const std::size_t size = frame->array.values.size;
+        for (std::size_t first = 0; first < all.values.size; first += size) {
+            frame->array.values = all.values.slice(first, size);
+            ++census.rawFrames;
+            noteBlank(blankLevelOf(*frame), column.rowOf(cell), column.name(), census, objections);
+        }
+    }
+}
+
+void PictureRules::check(const ColumnHints& hints, const Batch& batch, Objections& objections)
 {
     for (const auto& column : batch.columns) {
-        if (column->dtype() != DType::String)
+        if (column->dtype() != DType::String && column->dtype() != DType::UInt8)
             continue;
         Census census;
-        for (std::size_t cell = 0; cell < column->cellCount(); ++cell) {
+        if (column->dtype() == DType::UInt8)
+            checkRawFrames(*column, hintFor(hints, column->name()), census, objections);
+        for (std::size_t cell = 0; column->dtype() == DType::String && cell < column->cellCount(); ++cell) {
             for (const std::string_view bytes : column->values(cell).strings()) {
                 if (isPicture(bytes))
                     checkPicture(bytes, batch, column->rowOf(cell), column->name(), census, objections);
@@ -111,6 +161,7 @@ void PictureRules::checkPicture(std::string_view bytes, const Batch& batch, Row 
     if (trial.outcome != Outcome::Decoded)
         return objections.addError(row, "image-undecodable", column,
                                    fmt::format("a picture that does not decode ({})", faultOf(trial, bytes)));
+    noteBlank(trial.width * trial.height > 1 ? trial.blankLevel : std::nullopt, row, column, census, objections);
     if (const std::string kind = kindThatTensorFlowRejects(bytes); !kind.empty()) {
         ++census.rejected;
         objections.addError(row, "image-format", column,
@@ -170,6 +221,10 @@ void PictureRules::withdrawFalseAlarms(FindingsByKey& findings) const
 {
     std::erase_if(findings, [this](const auto& entry) {
         const auto& [id, column] = entry.first;
+        if (id == "image-blank") { // A column of colours is meant so.
+            const Census& census = m_columns.at(column);
+            return 2 * census.blankInColour > census.pictures + census.rawFrames;
+        }
         return id.starts_with("image-") && (!isOfPictures(column) || (id == "image-size" && !ownsItsSize(column)));
     });
     // A whole column of such a kind is surely read by something else.

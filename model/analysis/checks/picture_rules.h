@@ -11,7 +11,7 @@ namespace tensorscope {
 class PictureRules {
 public:
     /// For any core.
-    void check(const Batch& batch, Objections& objections);
+    void check(const ColumnHints& hints, const Batch& batch, Objections& objections);
 
     // These are for when all records have been checked.
 
@@ -31,6 +31,8 @@ private:
         std::uint64_t ofStatedSize = 0;
         std::uint64_t ofOtherSize = 0;
         std::uint64_t rejected = 0;
+        std::uint64_t rawFrames = 0;
+        std::uint64_t blankInColour = 0; ///< Neither black nor white.
         std::string widthColumn;
 
         void merge(const Census& other);
@@ -38,6 +40,9 @@ private:
 
     static void checkPicture(std::string_view bytes, const Batch& batch, Row row, const std::string& column,
                              Census& census, Objections& objections);
+    static void checkRawFrames(const Column& column, const ColumnHint* hint, Census& census, Objections& objections);
+    static void noteBlank(std::optional<int> level, Row row, const std::string& column, Census& census,
+                          Objections& objections);
     bool ownsItsSize(const std::string& column) const;
 
     std::mutex m_mutex;

@@ -4,12 +4,13 @@
 #include "model/analysis/checks/filter_text.h"
 #include "model/analysis/checks/picture_rules.h"
 #include "model/analysis/checks/value_rules.h"
-#include "model/analysis/content/content_kind.h"
 #include "model/analysis/records/decoding.h"
 #include "model/analysis/records/decoding_guesses.h"
 #include "model/analysis/records/per_column.h"
+#include "model/formats/content/content_kind.h"
 #include "model/formats/framing/payload_decoder.h"
 
+#include "model/analysis/checks/step_rules.h"
 #include "model/analysis/checks/stray_values.h"
 #include "model/data/numbers.h"
 #include <fmt/ranges.h>
@@ -48,6 +49,7 @@ public:
         if (report.isProvisional)
             return checkRecords(m_stored, m_request, m_progress);
         m_count = report.intact;
+        withdrawSeparateSequences(info(), m_count, m_findings);
         checkBoxes();
         checkAgainstTheRest();
         if (const ParserSchema* schema = m_request.schema.get())
@@ -111,7 +113,8 @@ private:
                 m_spreads.add(
                     batch, [&batch](const Column& column, ValueSpread& spread) { spread.add(column, batch.records); });
             objectToNonFinite(info(), batch, objections);
-            m_pictures.check(batch, objections);
+            m_pictures.check(info().hints, batch, objections);
+            objectToUnevenSteps(info(), batch, objections);
             objectToUnknownIds(info().hints, batch, objections);
             m_duplicates.add(batch);
         });

@@ -75,10 +75,10 @@ void objectToNonFinite(const RecordSetInfo& info, const Batch& batch, Objections
 void objectToUnknownIds(const ColumnHints& hints, const Batch& batch, Objections& objections)
 {
     for (const auto& column : batch.columns) {
-        const auto found = hints.find(column->name());
-        if (found == hints.end() || !isInteger(column->dtype()) || !(found->second.names || found->second.classCount))
+        const ColumnHint* found = hintFor(hints, column->name());
+        if (!found || !isInteger(column->dtype()) || !(found->names || found->classCount))
             continue;
-        const ColumnHint& hint = found->second;
+        const ColumnHint& hint = *found;
         const bool areTokens = hint.names && hint.names->use == IdNames::Use::Vocabulary;
         const std::int64_t first = hint.names ? hint.names->names.begin()->first : 0;
         const std::int64_t last = hint.names ? hint.names->names.rbegin()->first : hint.classCount.value_or(0) - 1;

@@ -78,8 +78,8 @@ std::optional<BoxColumns> BoxColumns::detect(const std::vector<std::string>& col
                 found.companions.push_back(object + other);
             return found;
         }
-        const auto hint = hints.find(name);
-        const std::optional<BoxFormat> described = hint == hints.end() ? std::nullopt : hint->second.box;
+        const ColumnHint* hint = hintFor(hints, name);
+        const std::optional<BoxFormat> described = hint ? hint->box : std::nullopt;
         if (described || name == "objects/bbox")
             return BoxColumns{.coordinates = {name},
                               .format = described.value_or(BoxFormat()),

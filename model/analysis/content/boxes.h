@@ -44,8 +44,6 @@ struct RecordBoxes {
     bool areListsUneven = false;
 };
 
-using CellLookup = std::function<std::optional<Array>(std::string_view column)>;
-
 RecordBoxes readBoxes(const BoxColumns& columns, const CellLookup& cellOf, const ColumnHints& hints);
 
 /// Settles what is open about boxes by what most of them are, going by the first `enoughBoxes` or so.

@@ -1,6 +1,6 @@
 #include "model/analysis/content/picture_trial.h"
 
-#include "model/analysis/content/content_kind.h"
+#include "model/formats/content/content_kind.h"
 #include "model/io/buffer.h"
 #include "model/io/module.h"
 

@@ -1,8 +1,8 @@
 #include "model/analysis/logs/log_entries.h"
 
-#include "model/analysis/content/content_kind.h"
 #include "model/data/log_columns.h"
 #include "model/data/text.h"
+#include "model/formats/content/content_kind.h"
 
 namespace tensorscope {
 

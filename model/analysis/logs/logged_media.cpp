@@ -1,6 +1,6 @@
 #include "model/analysis/logs/logged_media.h"
 
-#include "model/analysis/content/content_kind.h"
+#include "model/formats/content/content_kind.h"
 
 namespace tensorscope {
 

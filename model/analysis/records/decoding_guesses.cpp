@@ -4,6 +4,78 @@
 #include "model/formats/tensor_proto/tensor_proto.h"
 
 namespace tensorscope {
+namespace {
+
+struct StatedSide {
+    std::string column;
+    std::int64_t size = 0;
+};
+
+StatedSide statedSide(const Record& record, const std::string& picture, std::string_view side)
+{
+    for (const std::string& name : sizeColumnNames(picture, side)) {
+        const Array* stated = record.find(name);
+        const std::int64_t size = stated ? soleInteger(stated->values).value_or(0) : 0;
+        if (size > 0 && size < 1 << 20)
+            return {name, size};
+    }
+    return {};
+}
+
+/// How many items of that type a cell holds. 0 if no whole number does.
+std::int64_t itemsAs(const Array& cell, DType dtype)
+{
+    if (cell.dtype() != DType::String)
+        return dtype == cell.dtype() ? static_cast<std::int64_t>(cell.values.size) : 0;
+    const std::size_t bytes = cell.values.strings().front().size();
+    return bytes % widthOf(dtype) == 0 ? static_cast<std::int64_t>(bytes / widthOf(dtype)) : 0;
+}
+
+/// Every type that fills the height and the width. If any does so with the stated or the usual channels, only those.
+std::vector<Decoding> decodingsByStatedSize(const Record& record, const std::string& column, const Array& cell)
+{
+    using enum DType;
+    const StatedSide height = statedSide(record, column, "height");
+    const StatedSide width = statedSide(record, column, "width");
+    StatedSide depth = statedSide(record, column, "channels");
+    if (depth.size == 0)
+        depth = statedSide(record, column, "depth");
+    const std::int64_t pixels = height.size * width.size;
+
+    std::vector<Decoding> stated;
+    std::vector<Decoding> usual;
+    std::vector<Decoding> others;
+    for (const DType dtype :
+         {UInt8, Float32, UInt16, Int16, Float16, BFloat16, Int8, Int32, UInt32, Float64, Int64, UInt64}) {
+        const std::int64_t items = itemsAs(cell, dtype);
+        if (pixels == 0 || items == 0 || items % pixels != 0)
+            continue;
+        const std::int64_t channels = items / pixels;
+        if (channels == depth.size)
+            stated.push_back({column, dtype, {height.column, width.column, depth.column}});
+        else
+            (channels == 1 || channels == 3 || channels == 4 ? usual : others)
+                .push_back({column, dtype, {height.column, width.column, channels}});
+    }
+    std::ranges::move(usual, std::back_inserter(stated));
+    return stated.empty() ? others : stated;
+}
+
+std::vector<Decoding> decodingsAsSquare(const std::string& column, const Array& cell)
+{
+    std::vector<Decoding> found;
+    for (const DType dtype : {DType::UInt8, DType::Float32, DType::UInt16, DType::Int64}) {
+        const std::int64_t items = dtype == DType::Int64 && cell.dtype() == DType::String ? 0 : itemsAs(cell, dtype);
+        for (const std::int64_t channels : {1, 3, 4}) {
+            const std::int64_t side = std::llround(std::sqrt(items / channels));
+            if (side >= 4 && side * side * channels == items)
+                found.push_back({column, dtype, {side, side, channels}});
+        }
+    }
+    return found;
+}
+
+} // namespace
 
 std::vector<Decoding> evidentDecodings(const RecordSet& records, Progress& progress)
 {
@@ -42,40 +114,11 @@ std::vector<Decoding> plausibleDecodings(const Record& record, const std::string
     const Array* cell = record.find(column);
     if (!cell || cell->values.size == 0 || kindOf(cell->dtype()) == Kind::Opaque)
         return {};
-    const bool isBytes = cell->dtype() == DType::String;
     std::vector<Decoding> found;
-    if (isBytes && parseTensor(cell->values.strings().front()))
+    if (cell->dtype() == DType::String && parseTensor(cell->values.strings().front()))
         found.push_back({column});
-
-    const auto findSize = [&](std::string_view side) {
-        for (const std::string& name : sizeColumnNames(column, side)) {
-            const Array* stated = record.find(name);
-            if (const auto size = stated ? soleInteger(stated->values) : std::nullopt; size > 0 && size < 1 << 20)
-                return std::pair(name, *size);
-        }
-        return std::pair(std::string(), std::int64_t{0});
-    };
-    const auto [heightName, height] = findSize("height");
-    const auto [widthName, width] = findSize("width");
-    const auto [depthName, depth] = std::max(findSize("depth"), findSize("channels"));
-    const std::vector<DType> dtypes = isBytes ? std::vector{DType::UInt8, DType::Float32} : std::vector{cell->dtype()};
-    for (const bool isNamed : {true, false}) {
-        for (const DType dtype : dtypes) {
-            const auto size =
-                static_cast<std::int64_t>(isBytes ? cell->values.strings().front().size() : cell->values.size);
-            for (const std::int64_t channels : {1, 3, 4}) {
-                const std::int64_t pixelSize = channels * (isBytes ? static_cast<std::int64_t>(widthOf(dtype)) : 1);
-                const std::int64_t side = std::llround(std::sqrt(size / pixelSize));
-                if (isNamed && height * width * pixelSize == size && size > 0)
-                    found.push_back(
-                        {column,
-                         dtype,
-                         {heightName, widthName, channels == depth ? Decoding::Size(depthName) : channels}});
-                else if (!isNamed && side >= 4 && side * side * pixelSize == size)
-                    found.push_back({column, dtype, {side, side, channels}});
-            }
-        }
-    }
+    std::ranges::move(decodingsByStatedSize(record, column, *cell), std::back_inserter(found));
+    std::ranges::move(decodingsAsSquare(column, *cell), std::back_inserter(found));
     return found;
 }
 

@@ -8,7 +8,7 @@ namespace tensorscope {
 /// Two columns against each other, paired item by item.
 struct Scatter {
     static constexpr std::size_t mostPoints = 10'000;
-    static constexpr std::size_t mostClasses = 7; ///< And one for the others.
+    static constexpr std::size_t mostClasses = 10; ///< And one for the others.
     static constexpr std::size_t gridWidth = 160;
     static constexpr std::size_t gridHeight = 100;
 

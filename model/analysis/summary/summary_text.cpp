@@ -1,8 +1,9 @@
 #include "model/analysis/summary/summary_text.h"
 
-#include "model/analysis/content/content_kind.h"
+#include "model/analysis/content/token_text.h"
 #include "model/data/notation.h"
 #include "model/data/text.h"
+#include "model/formats/content/content_kind.h"
 
 namespace tensorscope {
 
@@ -55,10 +56,10 @@ std::string figureText(const Summary& summary, Figure figure)
 std::string commonValueText(const CommonValue& value, DType dtype, const IdNames* names)
 {
     if (dtype != DType::String) {
-        const std::string* name =
-            names && value.number < 0x1p63 ? names->find(static_cast<std::int64_t>(value.number)) : nullptr;
+        const bool hasName = names && value.number < 0x1p63;
+        const std::string name = hasName ? nameOfId(static_cast<std::int64_t>(value.number), *names) : "";
         const std::string number = notation::numberText(value.number, dtype);
-        return name ? fmt::format("{} ({})", printable(*name, 40), number) : number;
+        return name.empty() ? number : fmt::format("{} ({})", printable(name, 40), number);
     }
     const std::string_view start = std::string_view(value.text).substr(0, 40);
     if (std::ranges::count(printable(start), '\\') > 2 || mediaContent(value.text).kind != Content::Kind::Binary)

@@ -273,9 +273,7 @@ bool Evaluator::isFoundBy(const Expression& search)
         return RE2::PartialMatch(text, *search.pattern) && isUtf8(text);
     };
     for (const auto& column : std::span(m_batch.columns).first(isNew ? m_batch.columns.size() : 0)) {
-        const auto hint = search.hints->find(column->name());
-        const IdNames* names =
-            hint != search.hints->end() && isInteger(column->dtype()) ? hint->second.names.get() : nullptr;
+        const IdNames* names = isInteger(column->dtype()) ? namesOf(*search.hints, column->name()) : nullptr;
         for (std::size_t cell = 0; (names || column->dtype() == DType::String) && cell < column->cellCount(); ++cell) {
             m_progress.throwIfCancelled();
             const Array texts = names ? namedCell(column->array(cell), *names) : Array{column->values(cell)};

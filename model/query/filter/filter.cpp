@@ -10,7 +10,9 @@
 namespace tensorscope {
 namespace {
 
-bool containsOp(const Expression& node, Expression::Op op)
+using Op = Expression::Op;
+
+bool containsOp(const Expression& node, Op op)
 {
     return node.op == op ||
            std::ranges::any_of(node.operands, [op](const Expression& operand) { return containsOp(operand, op); });
@@ -25,7 +27,7 @@ void forEachNode(Expression& node, const std::function<void(Expression&)>& visit
 
 void addItemColumns(const Expression& node, std::vector<std::string>& names)
 {
-    if (node.op == Expression::Op::ColumnName)
+    if (node.op == Op::ColumnName)
         names.push_back(node.text);
     for (const Expression& operand : std::span(node.operands).first(node.takesWholeLists() ? 0 : node.operands.size()))
         addItemColumns(operand, names);
@@ -34,7 +36,6 @@ void addItemColumns(const Expression& node, std::vector<std::string>& names)
 /// Turns a comparison of timestamps with a date into one of seconds.
 void compareAsSeconds(Expression& node, const ColumnHints& hints)
 {
-    using Op = Expression::Op;
     const auto isTime = [&hints](const Expression& each) {
         return each.op == Op::ColumnName && hints.contains(each.text) && hints.at(each.text).isTime;
     };
@@ -91,7 +92,7 @@ Filter::Filter(std::string_view text, std::string_view noun) : m_text(text), m_n
     } catch (const FilterError& error) {
         fail(error.position(), error.what());
     }
-    if (noun == "filter" && m_parsed.root.op == Expression::Op::StringLiteral)
+    if (noun == "filter" && m_parsed.root.op == Op::StringLiteral)
         fail(0, "a string alone holds for every record. To look for it, put it in search()");
 }
 
@@ -111,7 +112,7 @@ void Filter::requireColumnsAmong(const std::vector<std::string>& known) const
 
 ColumnChoice Filter::addNeeds(const ColumnChoice& others) const
 {
-    return containsOp(m_parsed.root, Expression::Op::Search) ? ColumnChoice::all() : others.with(columns());
+    return containsOp(m_parsed.root, Op::Search) ? ColumnChoice::all() : others.with(columns());
 }
 
 std::vector<std::string> Filter::itemColumns() const
@@ -123,7 +124,7 @@ std::vector<std::string> Filter::itemColumns() const
 
 std::optional<std::string> Filter::soleColumn() const
 {
-    return m_parsed.root.op == Expression::Op::ColumnName ? std::optional(m_parsed.root.text) : std::nullopt;
+    return m_parsed.root.op == Op::ColumnName ? std::optional(m_parsed.root.text) : std::nullopt;
 }
 
 DType Filter::resultType(const ColumnTypes& types) const
@@ -133,20 +134,20 @@ DType Filter::resultType(const ColumnTypes& types) const
 
 bool Filter::usesMarks() const
 {
-    return containsOp(m_parsed.root, Expression::Op::Marked);
+    return containsOp(m_parsed.root, Op::Marked);
 }
 
 void Filter::bindMarks(const RowSet& marked)
 {
     forEachNode(m_parsed.root, [&marked](Expression& node) {
-        if (node.op == Expression::Op::Marked)
+        if (node.op == Op::Marked)
             node.records = marked;
     });
 }
 
 bool Filter::usesFindings() const
 {
-    return containsOp(m_parsed.root, Expression::Op::InFinding);
+    return containsOp(m_parsed.root, Op::InFinding);
 }
 
 Filter Filter::ofRecords(RowSet records)
@@ -174,9 +175,9 @@ try {
 void Filter::bindNames(const ColumnHints& hints)
 try {
     forEachNode(m_parsed.root, [&hints](Expression& node) {
-        if (const auto hint = hints.find(node.text); node.op == Expression::Op::ColumnName && hint != hints.end())
+        if (const auto hint = hints.find(node.text); node.op == Op::ColumnName && hint != hints.end())
             node.names = hint->second.names;
-        if (node.op == Expression::Op::Search)
+        if (node.op == Op::Search)
             node.hints = std::make_shared<const ColumnHints>(hints);
         compareAsSeconds(node, hints);
     });
@@ -198,8 +199,8 @@ void Filter::bindFindings(const std::function<RowSet(const FindingQuery&)>& reco
 
 bool Filter::usesNumbers() const
 {
-    return usesFindings() || usesMarks() || containsOp(m_parsed.root, Expression::Op::RowNumber) ||
-           containsOp(m_parsed.root, Expression::Op::InRecords);
+    return usesFindings() || usesMarks() || containsOp(m_parsed.root, Op::RowNumber) ||
+           containsOp(m_parsed.root, Op::InRecords);
 }
 
 std::vector<Row> Filter::select(const Batch& batch, const Progress& progress, std::span<const RecordFile> files) const

@@ -19,6 +19,7 @@ public:
     ColumnChoice addNeeds(const ColumnChoice& others) const;
     /// The columns that it takes item by item, whose arrangement its result may share.
     std::vector<std::string> itemColumns() const;
+    const Expression& root() const { return m_parsed.root; }
     /// The column, if it is nothing else.
     std::optional<std::string> soleColumn() const;
     /// Throws FilterError, with the nearest name, for a column that is not among these.
