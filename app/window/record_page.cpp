@@ -47,9 +47,9 @@ QString RecordPage::status() const
     const RecordSetInfo& info = records().stored()->info();
     const IndexState& index = records().index().state();
     const std::string codec = compressionOf(info);
-    return qs(fmt::format("{}{} in {}, {}{}, {}", counted(index.records, "record"), index.complete ? "" : " so far",
-                          counted(info.files.size(), "file"), humanSize(info.storedBytes()),
-                          codec == "none" ? "" : ", " + codec,
+    return qs(fmt::format("{}{} in {}, {}{}, {}", counted(index.records, view().hasRowsOfSteps ? "step" : "record"),
+                          index.complete ? "" : " so far", counted(info.files.size(), "file"),
+                          humanSize(info.storedBytes()), codec == "none" ? "" : ", " + codec,
                           printable(info.payloadStandsAlone ? info.payload : info.format)));
 }
 

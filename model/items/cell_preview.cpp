@@ -1,9 +1,10 @@
 #include "model/items/cell_preview.h"
 
-#include "model/analysis/content/content_kind.h"
-#include "model/analysis/content/token_text.h"
+#include "model/analysis/content/token_runs.h"
 #include "model/data/notation.h"
 #include "model/data/timestamps.h"
+#include "model/formats/content/content_kind.h"
+#include "model/items/scene.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
@@ -34,20 +35,6 @@ QString listText(Values values, const IdNames* labels)
 
 } // namespace
 
-Array withHint(Array cell, const ColumnHint* hint)
-{
-    if (!hint || !hint->shape || cell.layout.shape.size() != 1 || !cell.layout.splits.empty())
-        return cell;
-    cell.layout.shape = fitShape(*hint->shape, cell.values.size).value_or(cell.layout.shape);
-    return cell;
-}
-
-const ColumnHint* hintFor(const ColumnHints& hints, std::string_view column)
-{
-    const auto found = hints.find(column);
-    return found == hints.end() ? nullptr : &found->second;
-}
-
 QString itemText(Values values, std::size_t index, const IdNames* labels)
 {
     if (!isNumeric(values.dtype))
@@ -70,7 +57,7 @@ bool canFilterBy(Values values)
     return isInteger(values.dtype) || isFloat(values.dtype);
 }
 
-CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumbnail)
+CellPreview previewCell(const Array& stored, const ColumnHint* hint)
 {
     const Array cell = withHint(stored, hint);
     const Values values = cell.values;
@@ -80,19 +67,11 @@ CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumb
                 CellPreview::Style::Muted};
     const IdNames* names = hint ? hint->names.get() : nullptr;
     CellPreview preview;
-    if (const std::optional<Picture> picture = thumbnail.isEmpty() ? std::nullopt : pictureInCell(cell, thumbnail)) {
-        preview = {picture->fault.empty()
-                       ? QStringLiteral("%1 × %2").arg(picture->size.width()).arg(picture->size.height())
-                       : qs(picture->fault),
-                   CellPreview::Style::Muted, picture->image};
-        if (values.dtype == DType::String && values.size > 1)
-            preview.text += QObject::tr(", 1 of %1").arg(values.size);
-    } else if (hint && hint->isTime && isNumeric(values.dtype)) {
+    if (hint && hint->isTime && isNumeric(values.dtype)) {
         preview.text = qs(timestampText(numberAt(values, 0))).replace('T', ' ').remove('Z') +
                        (values.size > 1 ? QObject::tr(", 1 of %1").arg(values.size) : QString());
     } else if (names && names->use == IdNames::Use::Vocabulary && isInteger(values.dtype)) {
-        preview.text = shown(tokenText(values.slice(0, std::min<std::size_t>(values.size, 60)), *names), previewBytes) +
-                       (values.size > 60 ? "…" : "");
+        preview.text = shown(briefTokenText(values, *names, 60), previewBytes);
     } else if (values.size == 1 && layout.splits.empty() && !layout.sparse) {
         preview = {itemText(values, 0, names),
                    isNumeric(values.dtype) && !names ? CellPreview::Style::Figures : CellPreview::Style::Text};
@@ -104,6 +83,24 @@ CellPreview previewCell(const Array& stored, const ColumnHint* hint, QSize thumb
         const bool isShortList = shape && shape->size() == 1 && values.size <= 4 && !layout.sparse;
         preview.text = (isShortList ? QString() : qs(form) + ": ") + listText(values, names);
     }
+    return preview;
+}
+
+CellPreview previewCell(const std::string& column, const Array& cell, const Depiction& depiction, QSize thumbnail)
+{
+    const ColumnHint* hint = hintFor(depiction.hints, column);
+    if (!holdsPicture(cell, hint))
+        return previewCell(cell, hint);
+    // Of many masks, the first will do here.
+    const bool areSeveral = cell.dtype() == DType::String && cell.values.size > 1;
+    const Array first = areSeveral ? Array{cell.values.slice(0, 1), Layout::list(1)} : cell;
+    const Picture picture = Scene::ofCell(column, first, depiction, thumbnail).picture;
+    CellPreview preview{picture.fault.empty()
+                            ? QStringLiteral("%1 × %2").arg(picture.size.width()).arg(picture.size.height())
+                            : qs(picture.fault),
+                        CellPreview::Style::Muted, picture.image};
+    if (areSeveral)
+        preview.text += QObject::tr(", 1 of %1").arg(cell.values.size);
     return preview;
 }
 

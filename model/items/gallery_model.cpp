@@ -1,9 +1,9 @@
 #include "model/items/gallery_model.h"
 
-#include "model/items/box_overlay.h"
 #include "model/items/cell_preview.h"
 #include "model/items/record_table_model.h"
 #include "model/items/roles.h"
+#include "model/items/scene_painting.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
@@ -27,7 +27,9 @@ GalleryModel::GalleryModel(RecordSession& session, qreal pixelRatio, QObject* pa
     followRows(m_window, session.rows());
     connect(&session, &RecordSession::appearanceChanged, this, &GalleryModel::resetPreviews);
     connect(&session.marks(), &Result::changed, this, repaint);
+    connect(&session, &RecordSession::depictionChanged, this, &GalleryModel::resetPreviews);
     connect(&m_previews, &PreviewCache::loaded, this, repaint);
+    connect(&m_previews, &PreviewCache::loaded, this, &GalleryModel::picturesLoaded);
 }
 
 QVariant GalleryModel::data(const QModelIndex& index, int role) const
@@ -93,32 +95,44 @@ void GalleryModel::resetRows()
     endResetModel();
 }
 
+Legend GalleryModel::legend() const
+{
+    const std::scoped_lock lock(m_legend->mutex);
+    return m_legend->entries;
+}
+
 void GalleryModel::resetPreviews()
 {
-    const ColumnHints& hints = m_session.reading().hints();
-    const std::optional<BoxColumns>& boxes = m_session.boxes().columns();
-    std::vector<std::string> names = boxes ? boxes->allNames() : std::vector<std::string>();
-    const std::string label = !boxes && m_session.columns().has("label") ? "label" : "image/class/label";
-    names.insert(names.end(), {m_column, label});
-    const auto render = [hints, boxes, label, column = m_column, size = m_size * m_pixelRatio,
+    const Depiction depiction = m_session.depiction();
+    const std::string column = m_column.value_or("");
+    const std::string label =
+        !depiction.columns.boxes && m_session.columns().has("label") ? "label" : "image/class/label";
+    std::vector<std::string> names = depiction.columns.allNames();
+    names.insert(names.end(), {column, label});
+    for (const std::string& band : depiction.choices.bands)
+        names.insert(names.end(), {band, columnOfBand(band)});
+
+    m_legend = std::make_shared<SharedLegend>();
+    const auto render = [depiction, label, column, legend = m_legend, size = m_size * m_pixelRatio,
                          ratio = m_pixelRatio](const Batch& batch, Row row) {
         const CellLookup cellOf = [&](std::string_view name) { return batch.cell(name, row); };
-        const std::optional<Array> cell = cellOf(column);
-        Picture picture = (cell ? pictureInCell(withHint(*cell, hintFor(hints, column)), size) : std::nullopt)
-                              .value_or(Picture{.fault = "no picture"});
-        enlarge(picture, size);
-        if (boxes)
-            drawBoxes(picture, column, *boxes, cellOf, hints, ratio);
-        RecordPreview preview{.damage = shown(batch.records[row].damaged ? batch.damageOf(row) : picture.fault)};
+        const Scene scene = Scene::ofRecord(column, cellOf, depiction, size);
+        RecordPreview preview{.damage = shown(batch.records[row].damaged ? batch.damageOf(row) : scene.picture.fault)};
+        CellPreview& tile = preview.cells[column];
+        tile = {preview.damage, {}, renderScene(scene, size, depiction.choices, ratio)};
+        if (tile.text.isEmpty())
+            tile.text = scene.misfits.join(' ');
         const std::optional<Array> caption = cellOf(label);
-        preview.cells[column] = {preview.damage.isEmpty() && caption ? previewCell(*caption, hintFor(hints, label)).text
-                                                                     : preview.damage,
-                                 {},
-                                 picture.image};
+        if (tile.text.isEmpty() && caption && !holdsPicture(*caption, hintFor(depiction.hints, label)))
+            tile.text = previewCell(*caption, hintFor(depiction.hints, label)).text;
+
+        const std::scoped_lock lock(legend->mutex);
+        if (legend->entries.size() < ClassMap::mostClasses)
+            legend->entries.insert(scene.legend.begin(), scene.legend.end());
         return preview;
     };
     const std::shared_ptr<const RecordReading>& reading = m_session.reading().latest();
-    m_previews.reset(m_column.empty() || !reading ? nullptr : reading->records, ColumnChoice::only(names), render);
+    m_previews.reset(m_column && reading ? reading->records : nullptr, ColumnChoice::only(names), render);
 }
 
 } // namespace tensorscope

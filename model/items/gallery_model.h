@@ -1,14 +1,16 @@
 #pragma once
 
 #include "model/items/row_window.h"
+#include "model/items/scene.h"
 #include "model/loader/records/preview_cache.h"
 #include "model/loader/records/record_session.h"
 
 #include <QAbstractTableModel>
+#include <mutex>
 
 namespace tensorscope {
 
-/// A picture for each visible record, with its boxes, in rows. A table lays out a million of them at once, where a
+/// A picture for each visible record, with its layers, in rows. A table lays out a million of them at once, where a
 /// list view would place each by itself.
 class GalleryModel : public QAbstractTableModel {
     Q_OBJECT
@@ -21,7 +23,10 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
 
+    /// An empty column stands for the three bands that are chosen as colours.
     void setPictures(const std::string& column, QSize size);
+    /// The classes of the masks that have been drawn so far.
+    Legend legend() const;
     void setPerRow(int count);
 
     RowWindow& window() { return m_window; }
@@ -29,7 +34,15 @@ public:
     /// Moves the window if it must.
     QModelIndex reveal(RecordNumber number);
 
+Q_SIGNALS:
+    void picturesLoaded();
+
 private:
+    struct SharedLegend {
+        std::mutex mutex;
+        Legend entries;
+    };
+
     void resetRows();
     void resetPreviews();
 
@@ -38,7 +51,8 @@ private:
     RowWindow m_window;
     int m_perRow = 1;
     int m_rowCount = 0;
-    std::string m_column;
+    std::optional<std::string> m_column;
+    std::shared_ptr<SharedLegend> m_legend = std::make_shared<SharedLegend>();
     QSize m_size;
     mutable PreviewCache m_previews;
 };

@@ -1,7 +1,7 @@
 #include "model/items/inspection_trees.h"
 
-#include "model/analysis/content/content_kind.h"
 #include "model/data/notation.h"
+#include "model/formats/content/content_kind.h"
 #include "model/formats/example/example_decoder.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
 #include "model/io/wire.h"
@@ -90,11 +90,8 @@ std::shared_ptr<TreeNode> arrayNode(const QString& name, Inspected inspected, co
         {name, preview.text,
          name + qs(fmt::format(": {}, {}", dtypeName(array.dtype()), counted(array.values.size, "value"))), nullptr,
          preview.style == CellPreview::Style::Muted ? Tone::Muted : Tone::Plain, std::move(inspected)});
-    const Layout& layout = array.layout;
-    const std::size_t rows = !layout.splits.empty() ? layout.splits.front().size() - 1
-                             : layout.shape.empty() ? 0
-                                                    : layout.shape.front();
-    if (array.values.size > 1 || (!layout.splits.empty() && rows > 0)) {
+    const std::size_t rows = array.rowCount();
+    if (array.values.size > 1 || (!array.layout.splits.empty() && rows > 0)) {
         const ColumnHint names{.names = hint ? hint->names : nullptr};
         node->expand = [=] {
             return inGroups(0, rows, [=](std::size_t row) {
@@ -119,10 +116,10 @@ List recordTree(const std::shared_ptr<const Record>& record, const RecordSetInfo
     if (record->origin.damaged)
         nodes.push_back(TreeNode::make(
             {.name = QObject::tr("damaged"), .value = shown(record->damage), .icon = "error", .tone = Tone::Bad}));
-    const bool hasSteps = info.payload == "SequenceExample";
+
     List lists;
     for (const auto& [name, array] : record->cells)
-        (hasSteps && !array.layout.splits.empty() ? lists : nodes)
+        (info.hasFeatureLists && !array.layout.splits.empty() ? lists : nodes)
             .push_back(arrayNode(shown(name), {name, array}, hintFor(hints, name)));
     if (!lists.empty()) {
         nodes = {TreeNode::make({.name = QObject::tr("context"), .tone = Tone::Muted, .children = nodes}),

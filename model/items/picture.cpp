@@ -1,8 +1,7 @@
 #include "model/items/picture.h"
 
-#include "model/analysis/content/content_kind.h"
 #include "model/analysis/content/picture_trial.h"
-#include "model/data/numbers.h"
+#include "model/formats/content/content_kind.h"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -12,15 +11,12 @@
 #include <cmath>
 
 namespace tensorscope {
-namespace {
 
 QSize reducedTo(QSize size, QSize bounds)
 {
     const bool fits = !bounds.isValid() || (size.width() <= bounds.width() && size.height() <= bounds.height());
     return fits ? size : size.scaled(bounds, Qt::KeepAspectRatio).expandedTo({1, 1});
 }
-
-} // namespace
 
 Picture decodePicture(std::string_view bytes, QSize bounds)
 {
@@ -50,63 +46,36 @@ Picture decodePicture(std::string_view bytes, QSize bounds)
     return picture;
 }
 
-bool isPictureShaped(const Array& array)
+bool hasDeepGreys(std::string_view bytes)
 {
-    const Shape& shape = array.layout.shape;
-    if (!isNumeric(array.dtype()) || !array.layout.splits.empty() || shape.size() < 2 || shape[0] < 4 || shape[1] < 4 ||
-        shape[0] * shape[1] > maxPicturePixels)
+    const std::string_view extension = mediaContent(bytes).extension;
+    if (extension != "png" && extension != "tif")
         return false;
-    return shape.size() == 2 ? array.dtype() == DType::UInt8
-                             : shape.size() == 3 && (shape[2] == 1 || shape[2] == 3 || shape[2] == 4);
+    QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+    QBuffer device(&data);
+    return QImageReader(&device, QByteArray(extension.data(), std::ssize(extension))).imageFormat() ==
+           QImage::Format_Grayscale16;
 }
 
-Picture pictureOfArray(const Array& array, QSize bounds)
+std::optional<Array> pixelValuesOf(std::string_view bytes)
 {
-    float low = 0;
-    float high = isFloat(array.dtype()) ? 1 : 255;
-    forEachBlock<float>(array.values, [&](auto block) {
-        for (const float item : block) {
-            low = std::isfinite(item) ? std::min(low, item) : low;
-            high = std::isfinite(item) ? std::max(high, item) : high;
-        }
-    });
-    std::vector<uchar> levels;
-    levels.reserve(array.values.size);
-    forEachBlock<float>(array.values, [&](auto block) {
-        for (const double item : block)
-            levels.push_back(std::isfinite(item) ? static_cast<uchar>((item - low) * 255 / (double{high} - low) + 0.5)
-                                                 : 0);
-    });
+    const Picture picture = decodePicture(bytes);
+    if (!picture.fault.empty())
+        return std::nullopt;
+    QImage image = picture.image;
+    if (image.depth() == 1)
+        image.convertTo(QImage::Format_Indexed8);
+    const bool isDeep = image.format() == QImage::Format_Grayscale16;
+    if (image.depth() > 8 && !isDeep)
+        image.convertTo(image.allGray() ? QImage::Format_Grayscale8 : QImage::Format_RGB32);
 
-    const Shape& shape = array.layout.shape;
-    const std::int64_t channels = shape.size() == 3 ? shape[2] : 1;
-    const QImage::Format format = channels == 1   ? QImage::Format_Grayscale8
-                                  : channels == 3 ? QImage::Format_RGB888
-                                                  : QImage::Format_RGBA8888;
-    const QSize size(static_cast<int>(shape[1]), static_cast<int>(shape[0]));
-    const QImage image(levels.data(), size.width(), size.height(), shape[1] * channels, format);
-    const QSize reduced = reducedTo(size, bounds);
-    return {reduced == size ? image.copy() : image.scaled(reduced, Qt::IgnoreAspectRatio, Qt::SmoothTransformation),
-            size};
-}
-
-void enlarge(Picture& picture, QSize bounds)
-{
-    const QSize size = picture.image.size().scaled(bounds, Qt::KeepAspectRatio);
-    if (!picture.image.isNull() && size.width() > picture.image.width())
-        picture.image = picture.image.scaled(size, Qt::IgnoreAspectRatio,
-                                             size.width() >= 3 * picture.image.width() ? Qt::FastTransformation
-                                                                                       : Qt::SmoothTransformation);
-}
-
-std::optional<Picture> pictureInCell(const Array& cell, QSize bounds)
-{
-    if (isPictureShaped(cell))
-        return pictureOfArray(cell, bounds);
-    if (cell.dtype() == DType::String && cell.values.size > 0 &&
-        mediaContent(cell.values.strings().front()).kind == Content::Kind::Picture)
-        return decodePicture(cell.values.strings().front(), bounds);
-    return std::nullopt;
+    const DType dtype = isDeep ? DType::UInt16 : image.depth() == 8 ? DType::UInt8 : DType::UInt32;
+    Buffer items;
+    for (int y = 0; y < image.height(); ++y)
+        items.append({reinterpret_cast<const char*>(image.constScanLine(y)), image.width() * widthOf(dtype)});
+    for (std::size_t alpha = 3; dtype == DType::UInt32 && alpha < items.size(); alpha += 4)
+        items.data()[alpha] = 0;
+    return Array::owning(dtype, {image.height(), image.width()}, std::move(items));
 }
 
 } // namespace tensorscope

@@ -18,16 +18,11 @@ struct Picture {
 /// With `bounds`, a larger picture is reduced to fit, which for JPEG also saves most of the work.
 Picture decodePicture(std::string_view bytes, QSize bounds = {});
 
-/// Whether an array's shape is that of a picture: [height, width, 1, 3 or 4], or [height, width] of bytes.
-bool isPictureShaped(const Array& array);
-
-/// Values from 0 to 255, or 0 to 1 for floats, are shown as they are. Any other range is stretched to fit.
-Picture pictureOfArray(const Array& array, QSize bounds = {});
-
-/// Scales a small picture up to fit, keeping its pixels sharp where they come out large.
-void enlarge(Picture& picture, QSize bounds);
-
-/// The first picture in a cell, be it encoded or an array.
-std::optional<Picture> pictureInCell(const Array& cell, QSize bounds = {});
+/// The size at which a picture fits. Bounds that are not valid hold any.
+QSize reducedTo(QSize size, QSize bounds);
+/// Whether its pixels are greys of 16 bits, such as depths, which need a stretch as a raster does.
+bool hasDeepGreys(std::string_view bytes);
+/// The stored pixels as [height, width]: greys, places in a palette, or colours as 0xRRGGBB. Nothing if it is faulty.
+std::optional<Array> pixelValuesOf(std::string_view bytes);
 
 } // namespace tensorscope

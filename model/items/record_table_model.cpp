@@ -28,6 +28,7 @@ RecordTableModel::RecordTableModel(RecordSession& session, qreal pixelRatio, QOb
             Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount() - 1));
     });
     connect(&session, &RecordSession::appearanceChanged, this, &RecordTableModel::resetPreviews);
+    session.state().watch(&Place::pictures, this, [this] { resetPreviews(); });
     connect(&session.statistics(), &Result::changed, this,
             [this] { Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1); });
     connect(&session, &RecordSession::tableColumnsChanged, this, &RecordTableModel::takeColumns);
@@ -47,7 +48,7 @@ void RecordTableModel::resetPreviews()
     const std::shared_ptr<const RecordReading>& reading = m_session.reading().latest();
     if (!reading)
         return;
-    const auto render = [hints = m_session.reading().hints(), ratio = m_pixelRatio](const Batch& batch, Row row) {
+    const auto render = [depiction = m_session.depiction(), ratio = m_pixelRatio](const Batch& batch, Row row) {
         RecordPreview preview{.damage = shown(batch.damageOf(row))};
         for (const auto& column : batch.columns) {
             const std::optional<std::size_t> cell = column->cellOf(row);
@@ -55,11 +56,11 @@ void RecordTableModel::resetPreviews()
                 continue;
             const Array array = column->array(*cell);
             CellPreview& shownCell = preview.cells[column->name()];
-            shownCell = previewCell(array, hintFor(hints, column->name()), thumbnailSize * ratio);
+            shownCell = previewCell(column->name(), array, depiction, thumbnailSize * ratio);
             if (canFilterBy(array.values))
                 shownCell.items = array.detached();
         }
-        for (const auto& [name, hint] : hints) {
+        for (const auto& [name, hint] : depiction.hints) {
             if (const auto cell = preview.cells.find(name);
                 hint.fallback &&
                 (cell == preview.cells.end() || batch.cell(name, row).value_or(Array()).dtype() == DType::Untyped))

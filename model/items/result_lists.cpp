@@ -88,7 +88,7 @@ ListContent overviewList(const std::shared_ptr<const RecordStatistics>& statisti
         case 3: return ListCell::ofText(profile.lengthText());
         case 4: return {.bars = barHeights(summary, 32)};
         case 14: return ListCell::ofCount(summary.values);
-        case 15: return ListCell::ofText(commonestText(summary, labelsOf(hints, profile.key.name)));
+        case 15: return ListCell::ofText(commonestText(summary, namesOf(hints, profile.key.name)));
         default: return ListCell::ofFigure(summary, figures.at(column - 5));
         }
     };

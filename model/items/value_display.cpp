@@ -1,10 +1,11 @@
 #include "model/items/value_display.h"
 
-#include "model/analysis/content/content_kind.h"
-#include "model/analysis/content/token_text.h"
+#include "model/analysis/content/episode.h"
+#include "model/analysis/content/token_runs.h"
 #include "model/data/notation.h"
-#include "model/items/box_overlay.h"
+#include "model/formats/content/content_kind.h"
 #include "model/items/cell_preview.h"
+#include "model/items/scene_painting.h"
 #include "model/loader/qt_text.h"
 
 #include <absl/strings/ascii.h>
@@ -43,22 +44,26 @@ QString hexDump(std::string_view bytes)
     return qs(text) + (bytes.size() > most ? "…" : "");
 }
 
-ValueDisplay displayPicture(Picture picture, const DisplayRequest& request, std::string_view format)
+ValueDisplay displayPicture(const Depiction& depiction, const DisplayRequest& request)
 {
-    enlarge(picture, request.room);
-    if (request.boxes && !request.value.column.empty()) {
-        const auto cellOf = [&request](std::string_view name) {
-            return request.record->find(name) ? std::optional(*request.record->find(name)) : std::nullopt;
-        };
-        drawBoxes(picture, request.value.column, *request.boxes, cellOf, request.hints, request.pixelRatio);
-    }
-    QString caption =
-        QStringLiteral("%1, %2 × %3").arg(qs(format)).arg(picture.size.width()).arg(picture.size.height());
-    if (picture.exifWouldTurnIt)
-        caption += QObject::tr(". Its EXIF data would turn it; a model gets it as shown.");
-    return {.picture = picture.image,
-            .caption = picture.fault.empty() ? caption : qs(picture.fault),
-            .isFaulty = !picture.fault.empty()};
+    const auto& [column, array] = request.value;
+    Scene scene = Scene::ofCell(column, array, depiction, request.room);
+    if (!column.empty())
+        scene.addLayers(column, request.record->lookup(), depiction);
+    return {.picture = renderScene(scene, request.room, depiction.choices, request.pixelRatio),
+            .caption = (QStringList(scene.caption) + scene.misfits).join('\n'),
+            .isFaulty = !scene.picture.fault.empty()};
+}
+
+/// For one step of a sequence, with the hint of such a step.
+Depiction depictionFor(const DisplayRequest& request)
+{
+    Depiction depiction = request.depiction;
+    const auto& [column, array] = request.value;
+    const Array* whole = column.empty() ? nullptr : request.record->find(column);
+    if (whole && whole->layout.shape.size() > array.layout.shape.size())
+        depiction.hints[column] = hintOfStep(hintFor(request.depiction.hints, column));
+    return depiction;
 }
 
 ValueDisplay displayBytes(std::string_view bytes)
@@ -88,19 +93,17 @@ ValueDisplay displayValue(const DisplayRequest& request)
     const Values values = array.values;
     if (values.size == 0)
         return {.caption = QObject::tr("No values")};
-    if (std::optional<Picture> picture = pictureInCell(array, request.room))
-        return displayPicture(std::move(*picture), request,
-                              values.dtype == DType::String ? mediaContent(values.strings().front()).name
-                                                            : "raw pixels");
+    const Depiction depiction = depictionFor(request);
+    const ColumnHint* hint = hintFor(depiction.hints, request.value.column);
+    if (holdsPicture(array, hint))
+        return displayPicture(depiction, request);
     if (!isNumeric(values.dtype) &&
         (values.size == 1 || mediaContent(values.strings().front()).kind == Content::Kind::Audio))
         return displayBytes(values.strings().front());
 
-    const ColumnHint* hint = hintFor(request.hints, request.value.column);
     const QString caption = qs(fmt::format("{}, {}", dtypeName(values.dtype), counted(values.size, "value")));
     if (hint && hint->names && hint->names->use == IdNames::Use::Vocabulary && isInteger(values.dtype))
-        return {.text = asLines(tokenText(values.slice(0, std::min(values.size, longestText)), *hint->names)),
-                .caption = caption};
+        return {.text = asLines(briefTokenText(values, *hint->names, longestText)), .caption = caption};
     if (isNumeric(values.dtype) && values.size > 8)
         return {.isPlotted = true, .caption = caption};
     QStringList items;

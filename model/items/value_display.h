@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/content/boxes.h"
+#include "model/analysis/content/annotations.h"
 #include "model/items/audio.h"
 #include "model/items/inspection_trees.h"
 
@@ -22,8 +22,7 @@ struct ValueDisplay {
 struct DisplayRequest {
     std::shared_ptr<const Record> record;
     Inspected value;
-    ColumnHints hints;
-    std::optional<BoxColumns> boxes;
+    Depiction depiction;
     QSize room; ///< In device pixels.
     qreal pixelRatio = 1;
 };

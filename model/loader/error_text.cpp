@@ -22,6 +22,7 @@ QString remedyFor(ErrorCode code)
     case ErrorCode::OneTensorNeeded: return QObject::tr("Export one tensor, or a NumPy archive.");
     case ErrorCode::FewerColumnsNeeded: return QObject::tr("Export JSON Lines, or hide some columns first.");
     case ErrorCode::PythonNeeded: return QObject::tr("The Python form gives the code that loads it.");
+    case ErrorCode::StepsNeeded: return QObject::tr("Right-click one, and choose View As > A Value for Each Step.");
     case ErrorCode::OutOfMemory: return QObject::tr("Try it on fewer records, columns or tensors.");
     case ErrorCode::NoSplits:
     case ErrorCode::BadDecoding:

@@ -1,5 +1,6 @@
 #include "views/common/file_dialogs.h"
 
+#include "model/data/text.h"
 #include "model/io/output.h"
 #include "model/loader/qt_text.h"
 
@@ -16,6 +17,21 @@ void openDialog(QFileDialog* dialog, const std::function<void(const std::vector<
         chosen(paths);
     });
     dialog->open();
+}
+
+/// The work gives what is to be said once it is done.
+void startSaving(Activity& activity, const std::function<QString(Job::Context&)>& work)
+{
+    auto* job = new Job(activity, QObject::tr("Saving"));
+    job->setParent(&activity);
+    QObject::connect(job, &Job::failed, job, [job, &activity](const QString& message) {
+        Q_EMIT activity.failed(message);
+        job->deleteLater();
+    });
+    job->start(work, [job, &activity](const QString& message) {
+        Q_EMIT activity.succeeded(message);
+        job->deleteLater();
+    });
 }
 
 } // namespace
@@ -49,21 +65,35 @@ void askForTarget(QWidget* parent, const QString& suggestion, const QStringList&
     openDialog(dialog, [chosen](const std::vector<Path>& paths) { chosen(paths.front()); });
 }
 
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const Path&)>& chosen)
+{
+    askForPaths(parent, title, QFileDialog::Directory,
+                [chosen](const std::vector<Path>& paths) { chosen(paths.front()); });
+}
+
 void saveInBackground(Activity& activity, const Path& target, std::function<std::string(Progress&)> produce)
 {
-    auto* job = new Job(activity, QObject::tr("Saving"));
-    job->setParent(&activity);
-    const auto work = [target, produce = std::move(produce), inputs = activity.inputs()](Job::Context& context) {
+    startSaving(activity, [target, produce = std::move(produce), inputs = activity.inputs()](Job::Context& context) {
         saveBytes(target, produce(context.progress), inputs, true);
         return QObject::tr("Saved %1").arg(shown(target.native()));
-    };
-    QObject::connect(job, &Job::failed, job, [job, &activity](const QString& message) {
-        Q_EMIT activity.failed(message);
-        job->deleteLater();
     });
-    job->start(work, [job, &activity](const QString& message) {
-        Q_EMIT activity.succeeded(message);
-        job->deleteLater();
+}
+
+void saveFilesInBackground(Activity& activity, const Path& folder, std::function<void(const FileWriter&)> produce)
+{
+    startSaving(activity, [folder, produce = std::move(produce), inputs = activity.inputs()](Job::Context& context) {
+        Output output(inputs, Output::Existing::Refuse);
+
+        std::uint64_t count = 0;
+        produce([&](const std::string& name, std::string_view bytes) {
+            context.progress.throwIfCancelled();
+            FileSink sink = output.create(folder / name);
+            sink.write(bytes);
+            sink.close();
+            ++count;
+        });
+        output.commit(context.progress);
+        return QObject::tr("Saved %1 in %2").arg(qs(counted(count, "file")), shown(folder.native()));
     });
 }
 

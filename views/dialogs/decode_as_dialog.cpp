@@ -25,7 +25,7 @@ void askForMessageType(QWidget* parent, Activity& activity, const DecodeAs& curr
                 dialog->setMistake({});
                 type->clear();
                 if (files.empty())
-                    type->addItems({QObject::tr("By content"), "bytes"});
+                    type->addItems({QObject::tr("By content"), "bytes", "fields"});
                 for (const std::string& name : names)
                     type->addItem(qs(name));
                 type->setCurrentIndex(std::max(0, type->findText(qs(current.type))));

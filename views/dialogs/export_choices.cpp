@@ -5,6 +5,7 @@
 #include "model/loader/error_text.h"
 #include "model/loader/qt_text.h"
 #include "model/query/filter/filter_writing.h"
+#include "model/query/step_batches.h"
 
 namespace tensorscope {
 namespace {
@@ -28,7 +29,9 @@ std::optional<View> complementOf(const View& view)
 {
     if (view.limit || !view.scope.empty() || view.sample || !view.unique.empty())
         return std::nullopt;
-    const std::string rows = view.rows == RecordRange() ? "" : filterForRecords(std::span(&view.rows, 1));
+    std::string rows = view.rows == RecordRange() ? "" : filterForRecords(std::span(&view.rows, 1));
+    if (view.hasRowsOfSteps && !rows.empty())
+        rows = fmt::format("{0} >= {1} and {0} < {2}", recordNumberColumn, view.rows.first, view.rows.end);
     const std::string filter = bothFilters(rows, view.where);
     return withOnly(view, filter.empty() ? "false" : "not (" + filter + ")");
 }

@@ -13,6 +13,8 @@ void askHowToView(QWidget* parent, RecordSession& session, const std::string& co
 void askForOrder(QWidget* parent, Session& session);
 void askForRecordChanges(QWidget* parent, RecordSession& session);
 void askForBoxColumns(QWidget* parent, RecordSession& session);
+/// For masks and keypoints.
+void askForAnnotations(QWidget* parent, RecordSession& session);
 void askForMessageType(QWidget* parent, Activity& activity, const DecodeAs& current,
                        const std::function<void(const DecodeAs&)>& chosen);
 /// Shows the Python or the parser configuration that reads the visible records, to copy or save.

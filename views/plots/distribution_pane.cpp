@@ -1,5 +1,6 @@
 #include "views/plots/distribution_pane.h"
 
+#include "model/analysis/content/token_text.h"
 #include "model/analysis/summary/summary_text.h"
 
 #include <QSettings>
@@ -71,10 +72,8 @@ DistributionPane::DistributionPane(Activity& activity)
         ->setStretch(1, 1);
 
     connect(m_bins, &QSpinBox::valueChanged, this, &DistributionPane::load);
-    connect(m_log, &QCheckBox::toggled, this, [this](bool isLog) {
-        QSettings().setValue("plots/logCounts", isLog);
-        m_plot->setLogScale(isLog);
-    });
+    connect(m_log, &QCheckBox::toggled, m_plot, &HistogramPlot::setLogScale);
+    connect(m_log, &QCheckBox::clicked, this, [](bool isLog) { QSettings().setValue("plots/logCounts", isLog); });
     m_shares->setChecked(true);
     m_shares->setToolTip(tr("Draws each in percent of its own values, in place of counts"));
     connect(m_shares, &QCheckBox::toggled, m_plot, &HistogramPlot::setShares);
@@ -99,6 +98,7 @@ void DistributionPane::showSources(const QString& title, std::vector<Distributio
     m_plot->setAccessibleDescription(title);
     m_sources = std::move(sources);
     m_shares->setVisible(m_sources.size() > 1);
+    m_log->setChecked(showsTokens() || QSettings().value("plots/logCounts").toBool()); // Padding dwarfs every word.
     m_plot->setDates(!m_sources.empty() && m_sources.front().isTime);
     m_isProvided = isProvided;
     m_provided.reset();
@@ -119,6 +119,11 @@ void DistributionPane::provide(const Summary& summary, bool isComplete)
     m_provided.emplace(summary, isComplete);
     if (usesProvided())
         load();
+}
+
+bool DistributionPane::showsTokens() const
+{
+    return !m_sources.empty() && m_sources.front().labels && m_sources.front().labels->use == IdNames::Use::Vocabulary;
 }
 
 bool DistributionPane::usesProvided() const
@@ -145,7 +150,8 @@ void DistributionPane::display(std::vector<Summary> summaries, bool isComplete)
     m_categories.clear();
     const Summary& first =
         *std::ranges::max_element(m_summaries, {}, [](const Summary& summary) { return summary.values > 0; });
-    if (first.counts && (!first.numbers || (m_sources.front().labels && first.counts->distinct <= plottedCategories))) {
+    const IdNames* names = m_sources.front().labels.get();
+    if (first.counts && (!first.numbers || showsTokens() || (names && first.counts->distinct <= plottedCategories))) {
         displayCategories();
     } else {
         std::vector<HistogramPlot::Series> series;
@@ -175,7 +181,10 @@ void DistributionPane::displayCategories()
             if (isWorthABar && m_categories.size() < plottedCategories &&
                 std::ranges::none_of(m_categories, std::bind_front(same, value))) {
                 m_categories.push_back(value);
-                names << qs(commonValueText(value, summary.dtype, m_sources.front().labels.get()));
+                const IdNames* labels = m_sources.front().labels.get();
+                const std::string token =
+                    showsTokens() ? nameOfId(static_cast<std::int64_t>(value.number), *labels) : "";
+                names << (token.empty() ? qs(commonValueText(value, summary.dtype, labels)) : shown(token, 40));
             }
         }
     }

@@ -40,6 +40,7 @@ Q_SIGNALS:
     void valuesPicked(const std::vector<tensorscope::CommonValue>& values);
 
 private:
+    bool showsTokens() const;
     bool usesProvided() const;
     void load();
     void display(std::vector<Summary> summaries, bool isComplete);

@@ -210,7 +210,7 @@ void HistogramPlot::labelAxis()
             ticker->addTick(bin, fontMetrics().elidedText(m_categories.value(bin, tr("others")), Qt::ElideMiddle,
                                                           room < 56 ? 84 : room));
         xAxis->setTicker(ticker);
-        xAxis->setTickLabelRotation(room < 56 ? -30 : 0);
+        xAxis->setTickLabelRotation(room < 34 ? -50 : room < 56 ? -30 : 0);
     }
     for (const int bin : {-1, static_cast<int>(m_series.front().histogram.counts.size())}) {
         if (const std::uint64_t count = countIn(m_series.front().histogram, bin);

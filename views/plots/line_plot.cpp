@@ -4,6 +4,8 @@
 #include "model/loader/qt_text.h"
 #include "views/common/theme.h"
 
+#include <ranges>
+
 namespace tensorscope {
 
 LinePlot::LinePlot(const QString& name, Activity& activity) : Plot(name, activity)
@@ -49,12 +51,53 @@ void LinePlot::setMarks(const std::vector<double>& steps)
     redraw();
 }
 
+void LinePlot::setPlayhead(double step)
+{
+    if (!m_playhead) {
+        m_playhead = new QCPItemStraightLine(this);
+        m_playhead->setLayer("overlay");
+        redraw();
+    }
+    m_playhead->point1->setCoords(step, yAxis->range().lower);
+    m_playhead->point2->setCoords(step, yAxis->range().upper);
+    if (isVisible())
+        m_playhead->layer()->replot();
+}
+
 void LinePlot::setLogScale(bool isLog)
 {
     if (isLog == m_isLog)
         return;
     m_isLog = isLog;
     rebuild();
+}
+
+void LinePlot::setLanes(bool hasLanes)
+{
+    if (hasLanes == m_hasLanes)
+        return;
+    m_hasLanes = hasLanes;
+    rebuild();
+}
+
+double LinePlot::heightOf(std::size_t curve, double value) const
+{
+    if (m_lanes.empty())
+        return value;
+    const QCPRange& lane = m_lanes[curve];
+    const double offset = lane.size() > 0 ? (value - lane.center()) / lane.size() : 0;
+    return 0.85 * offset - static_cast<double>(curve);
+}
+
+void LinePlot::arrangeLanes()
+{
+    m_lanes.assign(m_hasLanes ? m_curves.size() : 0, {qQNaN(), qQNaN()});
+    for (std::size_t index = 0; index < m_lanes.size(); ++index) {
+        for (const CurvePoint& point : m_curves[index].segments | std::views::join) {
+            if (std::isfinite(point.value))
+                m_lanes[index].expand(point.value);
+        }
+    }
 }
 
 void LinePlot::highlight(std::optional<std::size_t> series)
@@ -86,7 +129,7 @@ void LinePlot::addCurve(std::size_t index, QCPRange& steps, QCPRange& values)
         QVector<QCPGraphData> points;
         for (const auto& [step, value] : segment) {
             const bool isDrawn = std::isfinite(value) && (!m_isLog || value > 0);
-            points.append({step, isDrawn ? value : qQNaN()});
+            points.append({step, isDrawn ? heightOf(index, value) : qQNaN()});
             steps.expand(step);
             if (isDrawn)
                 values.expand(value);
@@ -120,6 +163,7 @@ void LinePlot::rebuild()
 {
     clearGraphs();
     m_drawn.clear();
+    arrangeLanes();
     QCPRange steps(qQNaN(), qQNaN());
     QCPRange values = steps;
     for (std::size_t index = 0; index < m_curves.size(); ++index)
@@ -136,6 +180,13 @@ void LinePlot::rebuild()
         setAxisRange(yAxis, values.lower / 1.3, values.upper * 1.3);
     else
         setAxisRange(yAxis, values.lower - values.size() / 12, values.upper + values.size() / 6);
+    if (!m_lanes.empty()) {
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        for (int lane = 0; lane < std::ssize(m_lanes); ++lane)
+            ticker->addTick(-lane, QStringLiteral("[%1]").arg(lane));
+        yAxis->setTicker(ticker);
+        setAxisRange(yAxis, 0.4 - static_cast<double>(m_lanes.size()), 0.6);
+    }
     redraw();
 }
 
@@ -153,6 +204,8 @@ void LinePlot::applyColours()
         if (isCrosses)
             graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 7));
     }
+    if (m_playhead)
+        m_playhead->setPen(toneColour(palette(), Tone::Plain));
     for (QCPItemStraightLine* mark : m_marks)
         mark->setPen(QPen(withAlpha(toneColour(palette(), Tone::Muted), 110), 1, Qt::DotLine));
 }
@@ -168,7 +221,9 @@ std::optional<LinePlot::Hit> LinePlot::pointNear(QPointF position) const
             auto point = std::ranges::lower_bound(segment, step, {}, &CurvePoint::step);
             if (point == segment.end() || (point != segment.begin() && step - (point - 1)->step < point->step - step))
                 --point;
-            const double height = std::isfinite(point->value) ? yAxis->coordToPixel(point->value) : axisRect()->top();
+            const double height = std::isfinite(point->value)
+                                      ? yAxis->coordToPixel(heightOf(&curve - m_curves.data(), point->value))
+                                      : axisRect()->top();
             const double distance = std::hypot(xAxis->coordToPixel(point->step) - position.x(), height - position.y());
             if (!nearest || distance < nearest->distance)
                 nearest = {&curve, *point, distance};

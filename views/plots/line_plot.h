@@ -24,7 +24,11 @@ public:
     const std::vector<Curve>& curves() const { return m_curves; }
     /// Draws a line at each of these steps.
     void setMarks(const std::vector<double>& steps);
+    /// A line that moves without the curves being drawn again.
+    void setPlayhead(double step);
     void setLogScale(bool isLog);
+    /// Gives each curve a lane and a scale of its own, the first at the top.
+    void setLanes(bool hasLanes);
     /// For a plot whose legend is elsewhere.
     void hideLegend() { m_hasLegend = false; }
     /// Lets the other series fade.
@@ -54,6 +58,8 @@ private:
         bool isCrosses;
     };
 
+    double heightOf(std::size_t curve, double value) const;
+    void arrangeLanes();
     void rebuild();
     void addCurve(std::size_t index, QCPRange& steps, QCPRange& values);
 
@@ -61,8 +67,11 @@ private:
     Frame m_frame;
     std::vector<Drawn> m_drawn;
     std::vector<QCPItemStraightLine*> m_marks;
+    QCPItemStraightLine* m_playhead = nullptr;
     std::optional<std::size_t> m_highlighted;
     QPoint m_pressedAt;
+    std::vector<QCPRange> m_lanes; ///< The range of each curve, while they have lanes.
+    bool m_hasLanes = false;
     bool m_isLog = false;
     bool m_hasLegend = true;
 };

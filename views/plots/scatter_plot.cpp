@@ -117,7 +117,9 @@ QColor ScatterPlot::colourOfBand(std::size_t band) const
         return band == 0 ? seriesColour(palette()) : toneColour(palette(), Tone::Muted);
     if (m_scatter->amounts)
         return gradientOf(false).color(static_cast<double>(band), {-0.7, amountBands - 0.7});
-    return band == Scatter::mostClasses ? toneColour(palette(), Tone::Muted) : seriesColour(palette(), band);
+    constexpr std::size_t greySeries = 6; // Here grey is for the others.
+    return band == Scatter::mostClasses ? toneColour(palette(), Tone::Muted)
+                                        : seriesColour(palette(), band < greySeries ? band : band + 1);
 }
 
 QImage ScatterPlot::densityImage() const

@@ -1,5 +1,7 @@
 #include "views/questions/question_pane.h"
 
+#include "model/analysis/relations/near_records.h"
+
 namespace tensorscope {
 
 QuestionPane::QuestionPane(RecordSession& session, const QString& workTitle)
@@ -25,6 +27,17 @@ ColumnBox* QuestionPane::bound(ColumnBox* box, std::string Place::* member)
         outdate();
     });
     return box;
+}
+
+std::string QuestionPane::vectorColumn() const
+{
+    if (!place().vectors.empty())
+        return place().vectors;
+    for (const ColumnStatistics& column : m_session.statistics().all()->columns) {
+        if (holdsEmbeddings(column.profile, m_session.info()))
+            return column.profile.key.name;
+    }
+    return {};
 }
 
 void QuestionPane::load()

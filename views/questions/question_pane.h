@@ -30,6 +30,8 @@ protected:
     /// Keeps the two alike, and asks again when they change.
     ColumnBox* bound(ColumnBox* box, std::string Place::* member);
 
+    /// The column that is chosen as vectors, or else the first that looks like embeddings. Empty if there is none.
+    std::string vectorColumn() const;
     /// Drops the answer, and shows this in its place.
     virtual void showNothing(const QString& reason) = 0;
     virtual void ask(const Asking& asking) = 0;

@@ -20,6 +20,10 @@ public:
     void setChoice(const std::string& choice);
 
     static bool hasNumbers(const ColumnStatistics& column) { return column.summary.numbers.has_value(); }
+    static bool hasVectors(const ColumnStatistics& column)
+    {
+        return hasNumbers(column) && column.profile.usualLength > 2 && column.profile.usualLengthLead > 0;
+    }
 
 Q_SIGNALS:
     void picked(const std::string& choice);

@@ -37,7 +37,8 @@ ColumnDistribution::ColumnDistribution(RecordSession& session)
     connect(m_measure, &QComboBox::activated, this, [this](int choice) {
         m_session.edit([this, choice](View& view) {
             view.place.selected = m_session.selectedColumn();
-            view.place.measure = choice == 0 ? "" : measureName(listedMeasures.at(choice));
+            view.place.measure =
+                listedMeasures.at(choice) == usualMeasure() ? "" : measureName(listedMeasures.at(choice));
         });
     });
     connect(this, &DistributionPane::binsPicked, this, [this](const Histogram& histogram, int first, int last) {
@@ -48,7 +49,14 @@ ColumnDistribution::ColumnDistribution(RecordSession& session)
     });
     connect(&session, &RecordSession::selectedColumnChanged, this, &ColumnDistribution::plotSelection);
     connect(&session.selection(), &Result::changed, this, &ColumnDistribution::plotSelection);
-    connect(&session.statistics(), &Result::changed, this, &ColumnDistribution::takeStatistics);
+    const auto followData = [this] {
+        if (measure() != m_plotted)
+            plotSelection();
+        else
+            takeStatistics();
+    };
+    connect(&session.statistics(), &Result::changed, this, followData);
+    connect(&session.columns(), &ColumnCatalogue::picturesAdded, this, followData);
     session.state().watch(&Place::measure, this, [this] { plotSelection(); });
     connect(&session.current(), &Result::changed, this, [this] {
         if (m_isPlottingLogged || loggedInCurrentRecord())
@@ -65,6 +73,15 @@ void ColumnDistribution::showPair(const QString& name, const std::vector<Distrib
     SelectionDistribution::showPair(name, sides);
 }
 
+Measure ColumnDistribution::usualMeasure() const
+{
+    const ColumnStatistics* column = m_session.statistics().of(m_session.selectedColumn());
+    const bool isEncoded = column && column->profile.key.dtype == DType::String;
+    return isEncoded && std::ranges::contains(m_session.columns().withPictures(), column->profile.key.name)
+               ? Measure::Sizes
+               : Measure::Values;
+}
+
 std::optional<Histogram> ColumnDistribution::loggedInCurrentRecord() const
 {
     const std::shared_ptr<const Record>& record = m_session.current().record();
@@ -78,6 +95,7 @@ void ColumnDistribution::plotSelection()
     const std::string& column = m_session.selectedColumn();
     const RecordSetPtr& records = m_session.selection().records();
     m_splitJob.cancel();
+    m_plotted = measure();
     if (showsPair() || column.empty())
         return;
     if (!records || !m_session.reading().current())
@@ -93,7 +111,7 @@ void ColumnDistribution::plotSelection()
 
     m_measure->setCurrentIndex(static_cast<int>(std::ranges::find(listedMeasures, measure()) - listedMeasures.begin()));
     DistributionSource source = DistributionSource::ofColumn(shown(column, 200), records, column, measure());
-    if (const ColumnHints& hints = records->info().hints; labelsOf(hints, column) && measure() == Measure::Values)
+    if (const ColumnHints& hints = records->info().hints; namesOf(hints, column) && measure() == Measure::Values)
         source.labels = hints.at(column).names;
     const ColumnHint* hint = hintFor(records->info().hints, column);
     source.isTime = hint && hint->isTime && measure() == Measure::Values;

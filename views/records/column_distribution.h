@@ -19,13 +19,16 @@ private:
     void plotSelection() override;
     void plotSplit(const DistributionSource& whole);
     void takeStatistics();
-    Measure measure() const { return measureNamed(m_session.view().place.measure).value_or(Measure::Values); }
+    /// Of encoded pictures it is their sizes, since their bytes tell nothing.
+    Measure usualMeasure() const;
+    Measure measure() const { return measureNamed(m_session.view().place.measure).value_or(usualMeasure()); }
     ColumnKey selectedKey() const { return {m_session.selectedColumn(), summaries().front().dtype}; }
     std::optional<Histogram> loggedInCurrentRecord() const;
 
     RecordSession& m_session;
     QComboBox* m_measure = comboBox(tr("What to plot"), {tr("Values"), tr("Lengths"), tr("Byte sizes")});
     ColumnBox* m_split;
+    Measure m_plotted = Measure::Values;
     bool m_isPlottingLogged = false;
     Job m_splitJob;
 };

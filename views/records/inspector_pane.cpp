@@ -1,7 +1,8 @@
 #include "views/records/inspector_pane.h"
 
-#include "model/analysis/content/content_kind.h"
+#include "model/formats/content/content_kind.h"
 #include "views/records/record_menus.h"
+#include "views/records/saving_bytes.h"
 
 #include <QScopedValueRollback>
 #include <QSplitter>
@@ -36,18 +37,19 @@ InspectorPane::InspectorPane(RecordSession& session)
     connect(m_tree, &TreeView::chosen, this, &InspectorPane::choose);
     connect(m_tree, &TreeView::menuRequested, this, [this](QMenu* menu, const QModelIndex& index) {
         menu->addAction(tr("Copy"), m_tree, &TreeView::copy);
-        if (const auto* value = std::any_cast<Inspected>(&m_tree->tree().nodeAt(index).target);
-            value && !value->column.empty()) {
+        const auto* value = std::any_cast<Inspected>(&m_tree->tree().nodeAt(index).target);
+        if (value)
+            addSavingEntries(menu, this, m_session.activity(), value->array, std::to_string(m_record->origin.number));
+        if (value && !value->column.empty()) {
             addValueEntries(menu, m_session, value->column, value->array.values);
             addColumnEntries(menu, this, m_session, value->column);
         }
     });
     const RecordResult& current = session.current();
     connect(&current, &Result::changed, this, &InspectorPane::load);
-    connect(&session.boxes(), &Result::changed, this, &InspectorPane::load);
+    connect(&session, &RecordSession::depictionChanged, this, &InspectorPane::load);
     connect(&current, &Result::failed, this, [this](const QString& message) {
-        showNone(tr("Record %1").arg(qs(grouped(m_session.current().number().value_or(0)))), tr("cannot be read"),
-                 message);
+        showNone(m_session.nameOf(m_session.current().number().value_or(0)), tr("cannot be read"), message);
     });
     connect(&session.rows(), &Result::changed, this, [this] {
         if (m_session.rows().isComplete() && m_session.rows().order().size() == 0)
@@ -81,7 +83,7 @@ void InspectorPane::load()
     m_job.start(work, [this, record](TreeNode::List nodes) {
         m_record = record;
         const RecordOrigin& origin = m_record->origin;
-        m_title->setText(tr("Record %1").arg(qs(grouped(origin.number))));
+        m_title->setText(m_session.nameOf(origin.number));
         m_origin->show(
             tr("%1, offset %2")
                 .arg(shown(m_session.stored()->info().files[origin.file].file.name()), qs(grouped(origin.offset))),
@@ -131,7 +133,7 @@ void InspectorPane::choose(const QModelIndex& index)
     m_denseJob.start(
         [value = *value](Job::Context&) { return tensorsInMemory({{value.column, asDenseArray(value.array)}}); },
         [this](TensorSetPtr tensors) { m_cursor.setTensor(std::move(tensors)); });
-    m_viewer->showValue({m_record, *value, m_session.reading().hints(), m_session.boxes().columns()});
+    m_viewer->showValue({m_record, *value, m_session.depiction()});
     if (!m_isFollowing && !value->column.empty()) {
         const QScopedValueRollback choosing(m_isChoosing, true);
         m_session.select(value->column);

@@ -1,6 +1,7 @@
 #include "views/records/record_menus.h"
 
 #include "model/analysis/checks/filter_text.h"
+#include "model/analysis/content/steps.h"
 #include "model/analysis/records/decoding_guesses.h"
 #include "model/items/cell_preview.h"
 #include "model/loader/qt_text.h"
@@ -56,6 +57,25 @@ void addQuestions(QMenu* menu, RecordSession& session, const std::string& column
     menu->addSeparator();
 }
 
+/// The first such choice starts from the columns that were taken to have steps.
+void addStepChoice(QMenu* menu, RecordSession& session, const Record& sample, const std::string& column)
+{
+    const Array* cell = sample.find(column);
+    if (!cell || cell->rowCount() < 2 || session.view().hasRowsOfSteps)
+        return;
+    const bool hasSteps = isPerStep(session.info(), column, *cell);
+    std::vector<std::string> columns;
+    for (const auto& [name, array] : sample.cells) {
+        if (name == column ? !hasSteps : isPerStep(session.info(), name, array))
+            columns.push_back(name);
+    }
+    if (columns.empty())
+        columns.emplace_back(noColumn);
+    menu->addSeparator();
+    addChoice(menu, session, QObject::tr("A Value for Each Step"), hasSteps,
+              [columns](View& view) { view.stepColumns = columns; });
+}
+
 void addDecodings(QMenu* menu, QWidget* owner, RecordSession& session, const std::string& column)
 {
     const std::vector<Decoding>& applied = session.view().decodings;
@@ -68,16 +88,16 @@ void addDecodings(QMenu* menu, QWidget* owner, RecordSession& session, const std
     const std::vector<Decoding>& described = session.stored()->info().describedDecodings;
     const bool isDescribed = std::ranges::count(described, column, &Decoding::column) > 0;
     add(isDescribed ? QObject::tr("As the Metadata Says") : QObject::tr("Stored"), std::nullopt);
-    std::vector<Decoding> choices;
-    if (current != applied.end())
+    std::vector<Decoding> choices = sample ? plausibleDecodings(*sample, column) : std::vector<Decoding>();
+    if (current != applied.end()) // The sample has been decoded, so what it suggests is for the wrong bytes.
         choices = {*current};
-    else if (sample)
-        choices = plausibleDecodings(*sample, column);
     for (const Decoding& decoding : choices)
         add(decoding.dtype ? shown(decoding.text().substr(column.size() + 1)) : QObject::tr("Serialized Tensor"),
             decoding);
     menu->addAction(QObject::tr("Other Array…"), owner,
                     [owner, &session, column, sample] { askHowToView(owner, session, column, sample.get()); });
+    if (sample)
+        addStepChoice(menu, session, *sample, column);
 }
 
 } // namespace
@@ -123,15 +143,21 @@ void addColumnEntries(QMenu* menu, QWidget* owner, RecordSession& session, const
                 view.dates.push_back(column);
         });
     }
-    if (isInteger(dtype) || dtype == DType::Untyped) {
+    const bool mayBeIds = isInteger(dtype) || dtype == DType::Untyped;
+    if (mayBeIds || column == session.depiction().columns.classMask)
         addNames(QObject::tr("Load Label Names"), IdNames::Use::Labels);
+    if (mayBeIds)
         addNames(QObject::tr("Load Vocabulary"), IdNames::Use::Vocabulary);
-    }
 }
 
 void addDataSetEntries(QMenu* menu, QWidget* owner, RecordSession& session)
 {
     menu->addSeparator();
+    const bool hasRowsOfSteps = session.view().hasRowsOfSteps;
+    const std::shared_ptr<const Record>& sample = session.current().record();
+    if (hasRowsOfSteps || (sample && Steps::of(sample->cells, session.info()).count > 0))
+        addChoice(menu, session, QObject::tr("A Row for Each Step"), hasRowsOfSteps,
+                  [hasRowsOfSteps](View& view) { view.setRowsOfSteps(!hasRowsOfSteps); });
     menu->addAction(QObject::tr("Compute, Sample or Shuffle…"), owner,
                     [owner, &session] { askForRecordChanges(owner, session); });
     menu->addAction(QObject::tr("Python and Parser Configuration…"), owner,
@@ -145,6 +171,9 @@ void addDataSetEntries(QMenu* menu, QWidget* owner, RecordSession& session)
         });
     });
     menu->addAction(QObject::tr("Boxes…"), owner, [owner, &session] { askForBoxColumns(owner, session); });
+    if (!session.columns().withPictures().empty())
+        menu->addAction(QObject::tr("Masks and Keypoints…"), owner,
+                        [owner, &session] { askForAnnotations(owner, session); });
     menu->addAction(QObject::tr("Decode As…"), owner, [owner, &session] {
         askForMessageType(owner, session.activity(), session.view().as,
                           [&session](const DecodeAs& as) { session.edit([&as](View& view) { view.as = as; }); });

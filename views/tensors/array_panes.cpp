@@ -44,7 +44,7 @@ public:
     {
         View view = partOf(m_session.view(), openingParts.with({ViewPart::Reading}));
         const RecordNumber number = m_session.current().number().value_or(0);
-        view.rows = {number, number + 1};
+        view.keepRows({number, number + 1});
         if (const TensorCursor& cursor = m_session.cursor(); cursor.hasTensor() && !cursor.tensor().name.empty())
             view.columns = {cursor.tensor().name};
         return commandFor("cat", view).text();

@@ -1,5 +1,8 @@
 #include "model/loader/records/column_catalogue.h"
 
+#include "model/analysis/content/annotations.h"
+#include "model/analysis/content/raster.h"
+
 namespace tensorscope {
 
 void ColumnCatalogue::note(const std::vector<std::string>& names)
@@ -26,6 +29,34 @@ void ColumnCatalogue::notePictures(const std::string& name)
         return;
     m_withPictures.push_back(name);
     Q_EMIT picturesAdded();
+}
+
+void ColumnCatalogue::notePicturesIn(const Record& record, const ColumnHints& hints)
+{
+    const std::size_t before = m_bands.size() + m_withPictures.size();
+    const auto addOnce = [](std::vector<std::string>& names, const std::string& name) {
+        if (!std::ranges::contains(names, name))
+            names.push_back(name);
+    };
+    for (const auto& [name, cell] : record.cells) {
+        if (holdsPicture(cell, hintFor(hints, name)))
+            addOnce(m_withPictures, name);
+        const std::optional<Raster> raster = Raster::of(cell, hintFor(hints, name));
+        if (!raster || (raster->channels == 3 && cell.dtype() == DType::UInt8) || isNamedAsMask(name))
+            continue;
+        for (const Band& band : bandsOf(name, *raster))
+            addOnce(m_bands, band.name);
+    }
+    if (m_bands.size() + m_withPictures.size() > before)
+        Q_EMIT picturesAdded();
+}
+
+void ColumnCatalogue::forgetNames()
+{
+    m_names.clear();
+    m_known.clear();
+    m_isComplete = false;
+    Q_EMIT removed();
 }
 
 void ColumnCatalogue::noteComplete()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/data/record_set.h"
+
 #include <QObject>
 #include <absl/container/flat_hash_set.h>
 
@@ -20,9 +22,16 @@ public:
     bool isComplete() const { return m_isComplete; }
     const std::vector<std::string>& withPictures() const { return m_withPictures; }
 
+    /// The channels of its rasters, unless those are ordinary colours.
+    const std::vector<std::string>& bands() const { return m_bands; }
+
     void note(const std::vector<std::string>& names);
+    /// So that they are met again, in another order.
+    void forgetNames();
     void forget(const std::string& name);
     void notePictures(const std::string& name);
+    /// Those of a record that is looked at, with their bands.
+    void notePicturesIn(const Record& record, const ColumnHints& hints);
     void noteComplete();
 
 Q_SIGNALS:
@@ -35,6 +44,7 @@ private:
     std::vector<std::string> m_names;
     absl::flat_hash_set<std::string> m_known;
     std::vector<std::string> m_withPictures;
+    std::vector<std::string> m_bands;
     bool m_isComplete = false;
 };
 

@@ -2,10 +2,18 @@
 
 namespace tensorscope {
 
-IndexResult::IndexResult(IndexedRecordsPtr records, Activity& activity)
-    : Result(activity, tr("Indexing")), m_records(std::move(records)), m_problems(m_records->info().problems)
+IndexResult::IndexResult(IndexedRecordsPtr stored, const ReadingResult& reading, Activity& activity)
+    : Result(activity, tr("Indexing")), m_records(std::move(stored)), m_problems(m_records->info().problems)
 {
     connect(&m_timer, &QTimer::timeout, this, &IndexResult::poll);
+    connect(&reading, &Result::changed, this, [this, &reading] {
+        if (reading.latest()->numbered() == m_records)
+            return;
+        m_records = reading.latest()->numbered();
+        m_state = m_records->indexState();
+        refresh();
+        Q_EMIT renumbered();
+    });
     IndexResult::refresh();
 }
 

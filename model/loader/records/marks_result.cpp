@@ -73,18 +73,20 @@ void MarksResult::show()
     Q_EMIT changed();
 }
 
-void MarksResult::toggle(const std::vector<RecordNumber>& numbers)
+void MarksResult::toggle(const std::vector<RecordNumber>& rows)
 {
-    if (std::ranges::all_of(numbers, [this](RecordNumber number) { return contains(number); })) {
-        const std::set<RecordNumber> dropped(numbers.begin(), numbers.end());
-        std::erase_if(m_pending, [&dropped](RecordNumber number) { return dropped.contains(number); });
+    std::set<RecordNumber> numbers;
+    for (const RecordNumber row : rows)
+        numbers.insert(recordOf(row));
+    if (std::ranges::all_of(numbers, [this](RecordNumber number) { return m_records.contains(number); })) {
+        std::erase_if(m_pending, [&numbers](RecordNumber number) { return numbers.contains(number); });
         m_state.edit([&](View& view) {
             std::erase_if(view.marks,
-                          [&](const Mark& mark) { return dropped.contains(mark.number) && m_found.contains(mark); });
+                          [&](const Mark& mark) { return numbers.contains(mark.number) && m_found.contains(mark); });
         });
     } else {
         std::ranges::copy_if(numbers, std::inserter(m_pending, m_pending.end()),
-                             [this](RecordNumber number) { return !contains(number); });
+                             [this](RecordNumber number) { return !m_records.contains(number); });
     }
     markPending();
     show();

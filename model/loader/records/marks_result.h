@@ -3,6 +3,7 @@
 #include "model/loader/result.h"
 #include "model/loader/view_state.h"
 #include "model/query/marks.h"
+#include "model/query/step_rows.h"
 
 namespace tensorscope {
 
@@ -13,13 +14,15 @@ class MarksResult : public Result {
 public:
     MarksResult(IndexedRecordsPtr stored, ViewState& state, Activity& activity);
 
-    bool contains(RecordNumber number) const { return m_records.contains(number); }
+    /// From now on, rows are these steps, and each is marked as its record is. Null for records.
+    void setSteps(std::shared_ptr<const StepRows> steps) { m_steps = std::move(steps); }
+    bool contains(RecordNumber row) const { return m_records.contains(recordOf(row)); }
     std::uint64_t count() const { return m_records.size(); }
     /// Empty unless some marks have moved or are lost. The lost ones stay in the view, in case the files come back.
     const std::string& warning() const { return m_warning; }
 
     /// Marks them all, or unmarks them if all are marked.
-    void toggle(const std::vector<RecordNumber>& numbers);
+    void toggle(const std::vector<RecordNumber>& rows);
     bool canUndo() const { return !m_undone[Past].empty(); }
     bool canRedo() const { return !m_undone[Future].empty(); }
     void letUndoTo(std::vector<Mark> marks);
@@ -30,6 +33,7 @@ private:
     enum Direction : std::uint8_t { Past, Future };
 
     void refresh() override;
+    RecordNumber recordOf(RecordNumber row) const { return m_steps ? m_steps->recordOf(row) : row; }
     void followView();
     void take(const FoundMarks& found);
     void markPending();
@@ -38,6 +42,7 @@ private:
     void show();
 
     IndexedRecordsPtr m_stored;
+    std::shared_ptr<const StepRows> m_steps;
     ViewState& m_state;
     std::vector<Mark> m_seen;
     std::set<Mark> m_found; ///< Those that are known to be where they say.

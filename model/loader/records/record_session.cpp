@@ -1,14 +1,16 @@
 #include "model/loader/records/record_session.h"
 
 #include "model/analysis/checks/filter_text.h"
+#include "model/analysis/content/raster.h"
 #include "model/analysis/reports/source_report.h"
+#include "model/data/text.h"
 #include "model/loader/qt_text.h"
 
 namespace tensorscope {
 
 RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, View view, Activity& activity)
-    : Session(std::move(source), stored, std::move(view), activity), m_index(stored, activity),
-      m_reading(stored, state(), activity), m_selection(m_reading, state(), activity),
+    : Session(std::move(source), stored, std::move(view), activity), m_reading(stored, state(), activity),
+      m_index(stored, m_reading, activity), m_selection(m_reading, state(), activity),
       m_rows(m_index, m_reading, m_selection, state(), activity), m_statistics(m_selection, activity),
       m_boxes(m_reading, m_columns, activity), m_findings(m_reading, m_statistics, state(), activity),
       m_current(m_rows, m_reading, state(), activity), m_log(stored, m_selection, state(), activity),
@@ -44,7 +46,16 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
         Q_EMIT troublesChanged();
     });
     connect(&m_reading, &Result::changed, this, &RecordSession::appearanceChanged);
-    connect(&m_boxes, &Result::changed, this, &RecordSession::appearanceChanged);
+    connect(&m_index, &IndexResult::renumbered, this, &RecordSession::takeNumbering);
+    connect(&m_current, &Result::changed, this,
+            [this] { m_columns.notePicturesIn(*m_current.record(), m_reading.hints()); });
+    connect(&m_boxes, &Result::changed, this, &RecordSession::findAnnotations);
+    connect(&m_columns, &ColumnCatalogue::added, this, &RecordSession::findAnnotations);
+    connect(&m_columns, &ColumnCatalogue::picturesAdded, this, &RecordSession::findAnnotations);
+    state().watch(&Place::pictures, this, [this] {
+        findAnnotations();
+        Q_EMIT depictionChanged();
+    });
 
     connect(&m_columns, &ColumnCatalogue::added, this, &RecordSession::tableColumnsChanged);
     connect(&m_columns, &ColumnCatalogue::removed, this, &RecordSession::tableColumnsChanged);
@@ -56,6 +67,44 @@ RecordSession::RecordSession(Source source, const IndexedRecordsPtr& stored, Vie
         Q_EMIT selectedColumnChanged();
         dropAbsentSelection();
     });
+}
+
+const RecordSetInfo& RecordSession::info() const
+{
+    return (m_reading.latest() ? m_reading.latest()->records : stored())->info();
+}
+
+Depiction RecordSession::depiction() const
+{
+    Depiction depiction{m_reading.hints(), m_annotations, view().place.pictures};
+    if (depiction.choices.bands.empty())
+        depiction.choices.bands = m_likeliestColours;
+    return depiction;
+}
+
+void RecordSession::findAnnotations()
+{
+    const AnnotationColumns found =
+        AnnotationColumns::find(m_columns.names(), m_columns.withPictures(), m_boxes.columns(), view().place.pictures);
+    std::vector<std::string> colours = likeliestColours(m_columns.bands());
+    if (!colours.empty() && columnOfBand(colours.front()) == columnOfBand(colours.back()))
+        colours.clear();
+    if (found == m_annotations && colours == m_likeliestColours)
+        return;
+    m_annotations = found;
+    m_likeliestColours = colours;
+    Q_EMIT depictionChanged();
+}
+
+void RecordSession::takeNumbering()
+{
+    const std::shared_ptr<const StepRows>& steps = m_reading.latest()->steps;
+    m_marks.setSteps(steps);
+    if (m_hasRowsOfSteps == (steps != nullptr))
+        return;
+    m_hasRowsOfSteps = steps != nullptr;
+    m_suggestedColumn.clear();
+    m_columns.forgetNames();
 }
 
 const std::string& RecordSession::selectedColumn() const
@@ -93,6 +142,14 @@ void RecordSession::searchColumns(const QString& text)
     Q_EMIT tableColumnsChanged();
 }
 
+QString RecordSession::nameOf(RecordNumber row) const
+{
+    const StepRows* steps = m_reading.latest() ? m_reading.latest()->steps.get() : nullptr;
+    if (!steps)
+        return tr("Record %1").arg(qs(grouped(row)));
+    return tr("Record %1, step %2").arg(qs(grouped(steps->recordOf(row))), qs(grouped(steps->stepOf(row))));
+}
+
 void RecordSession::goToRecord(RecordNumber number)
 {
     if (number != m_current.number())
@@ -112,9 +169,9 @@ void RecordSession::narrowFilter(const std::string& filter)
 
 Troubles RecordSession::troubles() const
 {
-    const RecordSetInfo& info = (m_reading.latest() ? m_reading.latest()->records : stored())->info();
+
     Troubles troubles{source().warnings, m_statistics.problems().value_or(m_index.problems())};
-    std::ranges::copy(info.warnings, std::back_inserter(troubles.warnings));
+    std::ranges::copy(info().warnings, std::back_inserter(troubles.warnings));
     if (!m_marks.warning().empty())
         troubles.warnings.push_back(m_marks.warning());
     if (const std::shared_ptr<const CheckReport>& report = m_findings.report()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/content/annotations.h"
 #include "model/loader/records/boxes_result.h"
 #include "model/loader/records/findings_result.h"
 #include "model/loader/records/log_result.h"
@@ -34,6 +35,11 @@ public:
     LogResult& log() { return m_log; }
     const LogResult& log() const { return m_log; }
 
+    /// The records as they were last read, or as they are stored until then.
+    const RecordSetInfo& info() const;
+    /// With the likeliest three bands, where they lie in several columns and none are chosen.
+    Depiction depiction() const;
+
     /// That of the place, or until there is one the most telling. Empty while none is known.
     const std::string& selectedColumn() const;
     /// The pinned ones first, and none that is hidden or that the search leaves out.
@@ -42,6 +48,8 @@ public:
     bool areTableColumnsPlain() const;
     void searchColumns(const QString& text);
 
+    /// "Record 3", or of a step "Record 3, step 12".
+    QString nameOf(RecordNumber row) const;
     void goToRecord(RecordNumber number);
     void narrowFilter(const std::string& filter);
 
@@ -52,17 +60,21 @@ public:
 Q_SIGNALS:
     /// Decodings, names, boxes or damage: what a record looks like.
     void appearanceChanged();
+    /// What is drawn over pictures, or how.
+    void depictionChanged();
     void selectedColumnChanged();
     void tableColumnsChanged();
 
 private:
     const std::vector<std::string>& columnsOfView() const;
+    void takeNumbering();
+    void findAnnotations();
     void takeAssignments();
     void takeStatistics();
     void dropAbsentSelection();
 
-    IndexResult m_index;
     ReadingResult m_reading;
+    IndexResult m_index;
     SelectionResult m_selection;
     RowsResult m_rows;
     StatisticsResult m_statistics;
@@ -73,6 +85,9 @@ private:
     LogResult m_log;
     MarksResult m_marks;
     std::vector<std::string> m_computed; ///< The columns that only the view has given the catalogue.
+    bool m_hasRowsOfSteps = false;
+    AnnotationColumns m_annotations;
+    std::vector<std::string> m_likeliestColours;
     std::string m_suggestedColumn;
     QString m_columnSearch;
 };

@@ -38,6 +38,10 @@ RowsResult::RowsResult(const IndexResult& index, const ReadingResult& reading, c
       m_state(state)
 {
     connect(&index, &Result::changed, this, &RowsResult::followIndex);
+    connect(&index, &IndexResult::renumbered, this, [this] {
+        m_followsIndex = false;
+        showUnsorted();
+    });
     connect(&selection, &Result::changed, this, &RowsResult::showUnsorted);
     state.watch({ViewPart::Order}, this, [this] { showUnsorted(); });
     connect(&selection, &SelectionResult::accepted, this, &RowsResult::refresh);
@@ -170,7 +174,7 @@ View RowsResult::selectedView() const
         view.sample.reset();
         view.unique.clear();
     }
-    view.rows = ranges.empty() ? RecordRange{0, 0} : RecordRange{ranges.front().first, ranges.back().end};
+    view.keepRows(ranges.empty() ? RecordRange{0, 0} : RecordRange{ranges.front().first, ranges.back().end});
     if (ranges.size() > 1)
         view.where = bothFilters(view.where, filterForRecords(ranges));
     return view;

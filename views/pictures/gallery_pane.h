@@ -4,19 +4,21 @@
 #include "views/common/controls.h"
 #include "views/common/table_view.h"
 #include "views/pane.h"
+#include "views/pictures/picture_box.h"
+#include "views/pictures/raster_bar.h"
 
 #include <QSlider>
 
 namespace tensorscope {
 
-/// The pictures of the visible records, with their boxes.
+/// The pictures of the visible records, with their layers.
 class GalleryPane : public Pane {
     Q_OBJECT
 
 public:
     explicit GalleryPane(RecordSession& session);
 
-    bool isUseful() const override { return !m_columns.empty(); }
+    bool isUseful() const override { return m_choice->count() > 0; }
     std::string command() const override;
 
 protected:
@@ -25,8 +27,7 @@ protected:
 
 private:
     std::vector<RecordNumber> selectedNumbers() const;
-    void offerColumns();
-    void showSelectedColumn();
+
     void showCurrentRecord();
     void applyChoice();
     void offerNarrowing();
@@ -34,9 +35,10 @@ private:
 
     RecordSession& m_session;
     GalleryModel m_model;
-    std::vector<std::string> m_columns;
+
     bool m_isFollowing = false;
-    QComboBox* m_choice = comboBox(tr("Picture column"));
+    PictureBox* m_choice;
+    RasterBar* m_rasterBar;
     QToolButton* m_narrow;
     QSlider* m_size = new QSlider(Qt::Horizontal);
     TableView* m_tiles = new TableView(tr("Gallery"));

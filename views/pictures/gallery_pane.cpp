@@ -1,4 +1,4 @@
-#include "views/records/gallery_pane.h"
+#include "views/pictures/gallery_pane.h"
 
 #include "model/analysis/checks/filter_text.h"
 #include "model/query/view_commands.h"
@@ -6,6 +6,8 @@
 #include "views/common/theme.h"
 #include "views/dialogs/record_dialogs.h"
 
+#include "views/pictures/layer_bar.h"
+#include "views/pictures/legend_label.h"
 #include "views/records/marking.h"
 #include <QSettings>
 #include <QStyledItemDelegate>
@@ -54,9 +56,9 @@ const PaneRegistration<GalleryPane, RecordSession> galleryRecordPane({"gallery",
 } // namespace
 
 GalleryPane::GalleryPane(RecordSession& session)
-    : m_session(session), m_model(session, devicePixelRatio()),
-      m_narrow(toolButton(tr("Only Records That Have One"), {}, this, [this] {
-          m_session.narrowFilter("not missing(" + filterName(m_columns[m_choice->currentIndex()]) + ")");
+    : m_session(session), m_model(session, devicePixelRatio()), m_choice(new PictureBox(session, tr("Picture column"))),
+      m_rasterBar(new RasterBar(session)), m_narrow(toolButton(tr("Only Records That Have One"), {}, this, [this] {
+          m_session.narrowFilter("not missing(" + filterName(m_choice->column().value()) + ")");
       }))
 {
     m_size->setAccessibleName(tr("Picture size"));
@@ -73,20 +75,21 @@ GalleryPane::GalleryPane(RecordSession& session)
     m_tiles->setSelectionMode(QTableView::ExtendedSelection);
     m_tiles->setVerticalScrollMode(QTableView::ScrollPerPixel);
     m_tiles->setPlaceholder(tr("No records to show."));
+    auto* legend = new LegendLabel(tr("Legend"));
     stack(this, {row({m_choice, toolButton(tr("Boxes…"), {}, this, [this] { askForBoxColumns(this, m_session); }),
-                      m_narrow, Stretch(), new MarkButton(session, [this] { return selectedNumbers(); }, {m_tiles}),
+                      toolButton(tr("Layers…"), {}, this, [this] { askForAnnotations(this, m_session); }), m_narrow,
+                      Stretch(), new MarkButton(session, [this] { return selectedNumbers(); }, {m_tiles}),
                       new Pager(m_model.window(), tr("Pictures")), new Label(tr("Size"), Tone::Muted), m_size},
                      3),
-                 Stretched{m_tiles}});
+                 new LayerBar(session), m_rasterBar, Stretched{m_tiles}, legend});
 
     m_narrow->hide();
 
     connect(&session.statistics(), &Result::changed, this, &GalleryPane::offerNarrowing);
-    connect(&session.columns(), &ColumnCatalogue::picturesAdded, this, &GalleryPane::offerColumns);
+    connect(&m_model, &GalleryModel::picturesLoaded, legend, [this, legend] { legend->setLegend(m_model.legend()); });
     connect(&session.current(), &RecordResult::moved, this, &GalleryPane::showCurrentRecord);
-    session.state().watch(&Place::selected, this, [this] { showSelectedColumn(); });
-    connect(m_choice, &QComboBox::activated, this, [this](int choice) { m_session.select(m_columns[choice]); });
-    connect(m_choice, &QComboBox::currentIndexChanged, this, &GalleryPane::applyChoice);
+    connect(m_choice, &PictureBox::columnChanged, this, &GalleryPane::applyChoice);
+    connect(m_choice, &PictureBox::columnChanged, this, &Pane::tabChanged);
     connect(m_size, &QSlider::valueChanged, this, [this](int size) {
         QSettings().setValue("gallery/size", size);
         applyChoice();
@@ -121,20 +124,6 @@ std::vector<RecordNumber> GalleryPane::selectedNumbers() const
     return numbers;
 }
 
-void GalleryPane::offerColumns()
-{
-    for (const std::string& name : std::span(m_session.columns().withPictures()).subspan(m_columns.size()))
-        m_choice->addItem(shown(m_columns.emplace_back(name), 100));
-    showSelectedColumn();
-    Q_EMIT tabChanged();
-}
-
-void GalleryPane::showSelectedColumn()
-{
-    if (const auto found = std::ranges::find(m_columns, m_session.view().place.selected); found != m_columns.end())
-        m_choice->setCurrentIndex(static_cast<int>(found - m_columns.begin()));
-}
-
 void GalleryPane::showCurrentRecord()
 {
     const std::optional<RecordNumber> number = m_session.current().number();
@@ -156,16 +145,16 @@ void GalleryPane::resizeEvent(QResizeEvent* /*event*/)
 
 void GalleryPane::applyChoice()
 {
-    if (m_choice->currentIndex() >= 0)
-        m_model.setPictures(m_columns[m_choice->currentIndex()], {m_size->value(), m_size->value() * 3 / 4});
+    if (const std::optional<std::string> column = m_choice->column())
+        m_model.setPictures(*column, {m_size->value(), m_size->value() * 3 / 4});
+    m_rasterBar->setColumn(m_choice->column());
     offerNarrowing();
     arrangeTiles();
 }
 
 void GalleryPane::offerNarrowing()
 {
-    const ColumnStatistics* column =
-        m_choice->currentIndex() < 0 ? nullptr : m_session.statistics().of(m_columns[m_choice->currentIndex()]);
+    const ColumnStatistics* column = m_session.statistics().of(m_choice->column().value_or(""));
     m_narrow->setVisible(column && column->profile.present < m_session.statistics().all()->records);
 }
 
