@@ -5,7 +5,6 @@ function(tensorscope_tests program)
     set_target_properties(${program} PROPERTIES AUTOMOC ON)
     target_link_libraries(${program} PRIVATE test_support ${tests_USES})
     target_precompile_headers(${program} REUSE_FROM ${tests_PRECOMPILED})
-    target_compile_options(${program} PRIVATE -O1) # Tests are many, and spend their time in the product.
     list(FILTER tests_FILES INCLUDE REGEX "_test\\.cpp$")
     foreach(file ${tests_FILES})
         cmake_path(GET file STEM name)
@@ -14,7 +13,7 @@ function(tensorscope_tests program)
     endforeach()
 endfunction()
 
-add_library(test_support STATIC support/files.cpp support/registry.cpp support/training_files.cpp)
+add_library(test_support STATIC support/files.cpp support/pictures.cpp support/registry.cpp support/training_files.cpp)
 set_target_properties(test_support PROPERTIES UNITY_BUILD OFF) # Other programs bring their own main().
 tensorscope_publish_headers(test_support PUBLIC)
 target_link_libraries(test_support PUBLIC model_export Qt6::Test Qt6::Widgets PRIVATE ZLIB::ZLIB Snappy::snappy)

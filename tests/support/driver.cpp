@@ -2,6 +2,7 @@
 
 #include <QClipboard>
 #include <QTest>
+#include <ranges>
 
 namespace tensorscope::test {
 namespace {
@@ -101,6 +102,29 @@ void Driver::showTab(const QString& title)
         }
     }
     qFatal("No tab is called \"%s\"", qPrintable(title));
+}
+
+bool Driver::hasTab(const QString& title)
+{
+    const QTabWidget& tabs = get<QTabWidget>("Views");
+    return std::ranges::any_of(std::views::iota(0, tabs.count()),
+                               [&](int tab) { return tabs.isTabVisible(tab) && tabs.tabText(tab).startsWith(title); });
+}
+
+void Driver::pressKey(const QString& name, Qt::Key key)
+{
+    m_window.activateWindow();
+    get(name).setFocus();
+    QVERIFY(QTest::qWaitForWindowActive(&m_window));
+    QTest::keyClick(&get(name), key);
+    settle();
+}
+
+void Driver::hover(QWidget& widget, QPointF position)
+{
+    QMouseEvent event(QEvent::MouseMove, position, widget.mapToGlobal(position), Qt::NoButton, Qt::NoButton, {});
+    QApplication::sendEvent(&widget, &event);
+    settle();
 }
 
 void Driver::enter(const QString& field, const QString& text, bool pressesReturn)

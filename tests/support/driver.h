@@ -51,6 +51,11 @@ public:
     int rowCount(const QString& view) { return get<QAbstractItemView>(view).model()->rowCount(); }
 
     void showTab(const QString& title);
+    bool hasTab(const QString& title);
+    /// With the focus in that widget.
+    void pressKey(const QString& name, Qt::Key key);
+    /// Moves the pointer to a place in a widget.
+    void hover(QWidget& widget, QPointF position);
     void enter(const QString& field, const QString& text, bool pressesReturn = true);
     /// A button or a check box, by its text.
     void press(const QString& title);

@@ -63,27 +63,37 @@ def field(number, content):
     return varint(number << 3 | 2) + varint(len(content)) + content
 
 
+def feature(values):
+    if not values or isinstance(values[0], int):
+        return field(3, field(1, b"".join(map(varint, values))))
+    if isinstance(values[0], float):
+        return field(2, field(1, struct.pack(f"<{len(values)}f", *values)))
+    return field(1, b"".join(field(1, value if isinstance(value, bytes) else value.encode()) for value in values))
+
+
 def example(features):
     """A serialized Example, from lists of integers, floats, text or bytes."""
-    def feature(values):
-        if not values or isinstance(values[0], int):
-            return field(3, field(1, b"".join(map(varint, values))))
-        if isinstance(values[0], float):
-            return field(2, field(1, struct.pack(f"<{len(values)}f", *values)))
-        return field(1, b"".join(field(1, value if isinstance(value, bytes) else value.encode()) for value in values))
     return field(1, b"".join(field(1, field(1, name.encode()) + field(2, feature(values)))
                              for name, values in features.items()))
+
+
+def sequence_example(context, lists):
+    """Each of `lists` has such a list for each step."""
+    return example(context) + field(2, b"".join(
+        field(1, field(1, name.encode()) + field(2, b"".join(field(1, feature(step)) for step in steps)))
+        for name, steps in lists.items()))
 
 
 def records(*features):
     return framed(*map(example, features))
 
 
-def png(width, height):
+def png(width, height, grey=lambda x, y: (x + y) % 256):
     def chunk(kind, content):
         return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+    lines = b"".join(bytes([0, *(grey(x, y) for x in range(width))]) for y in range(height))
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress(bytes((width + 1) * height))) + chunk(b"IEND", b""))
+            + chunk(b"IDAT", zlib.compress(lines)) + chunk(b"IEND", b""))
 
 
 def safetensors(entries, data):

@@ -27,15 +27,6 @@ class QuestionsWindowTest : public QObject {
         return {qRound(plot.xAxis->coordToPixel(x)), qRound(plot.yAxis->coordToPixel(y))};
     }
 
-    static void pressKey(Driver& user, const QString& name, Qt::Key key)
-    {
-        user.window().activateWindow();
-        user.get(name).setFocus();
-        QVERIFY(QTest::qWaitForWindowActive(&user.window()));
-        QTest::keyClick(&user.get(name), key);
-        user.settle();
-    }
-
 private Q_SLOTS:
     void groupsShowRatesAndLeadToTheirRecords()
     {
@@ -132,17 +123,17 @@ private Q_SLOTS:
             Driver user(Restarted{scratch / "memory"});
             user.open(sample("shapes"), {.view = "viewer"});
             for (const Qt::Key key : {Qt::Key_Right, Qt::Key_M, Qt::Key_Right, Qt::Key_M, Qt::Key_Right, Qt::Key_M})
-                pressKey(user, "Viewer", key);
+                user.pressKey("Viewer", key);
             COMPARE(user.text("Viewed record"), "Record 3, 4 of 240: marked");
             user.trigger({"Edit", "Undo"});
             COMPARE(user.text("Viewed record"), "Record 3, 4 of 240");
             user.showTab("Gallery");
             user.get<QTableView>("Gallery").selectAll();
-            pressKey(user, "Gallery", Qt::Key_M);
+            user.pressKey("Gallery", Qt::Key_M);
             QCOMPARE(user.get<QToolButton>("Mark").text(), "240 marked");
             user.trigger({"Edit", "Undo"});
             user.showTab("Table");
-            pressKey(user, "Records", Qt::Key_M);
+            user.pressKey("Records", Qt::Key_M);
             user.trigger({"Go", "Back"});
         }
         Driver user(Restarted{scratch / "memory"});

@@ -1,10 +1,10 @@
 #include "model/analysis/checks/tensor_checks.h"
-#include "model/analysis/content/content_kind.h"
 #include "model/analysis/content/picture_trial.h"
 #include "model/analysis/content/token_text.h"
 #include "model/analysis/records/record_comparison.h"
 #include "model/analysis/runs/run_history.h"
 #include "model/export/parser_code.h"
+#include "model/formats/content/content_kind.h"
 #include "model/formats/id_names/id_names.h"
 #include "model/formats/recognise.h"
 #include "model/query/record_selection.h"
@@ -61,13 +61,14 @@ class ChecksTest : public QObject {
         return lines;
     }
 
-    static TensorSetPtr floatTensors(const std::map<std::string, std::pair<Shape, Floats>>& tensors)
+    static TensorSetPtr floatTensors(const std::map<std::string, std::pair<Integers, Floats>>& tensors)
     {
         std::vector<std::pair<std::string, Array>> arrays;
         for (const auto& [name, tensor] : tensors)
-            arrays.emplace_back(
-                name,
-                Array{valuesOf<float>(DType::Float32, tensor.second), {.shape = tensor.first}, nullptr}.detached());
+            arrays.emplace_back(name, Array{valuesOf<float>(DType::Float32, tensor.second),
+                                            {.shape = Shape(tensor.first.begin(), tensor.first.end())},
+                                            nullptr}
+                                          .detached());
         return tensorsInMemory(arrays);
     }
 

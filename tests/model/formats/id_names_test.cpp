@@ -80,7 +80,8 @@ private Q_SLOTS:
     {
         using namespace std::string_literals;
         const std::map<std::string, std::string> cases = {
-            {"\x0a\x0e\x0a\x05<unk>\x15\0\0\0\0\x18\x02\x0a\x0c\x0a\x03<s>\x15\0\0\0\0\x18\x03"s, "SentencePiece"},
+            {"\x0a\x0e\x0a\x05<unk>\x15\0\0\0\0\x18\x02\x0a\x0c\x0a\x03<s>\x15\0\0\0\0\x18\x03"s,
+             "SentencePiece model that is cut short"},
             {"caf\xe9\n", "UTF-8"},
             {"#version: 0.2\nt h\n", "merges"}};
         for (const auto& [bytes, words] : cases)
