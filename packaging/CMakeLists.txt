@@ -26,7 +26,9 @@ foreach(runtime libstdc++.so.6 libgcc_s.so.1)
                     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
     file(REAL_PATH ${found} found)
     if(NOT found MATCHES "^(/usr)?/lib")
-        install(FILES ${found} DESTINATION ${TENSORSCOPE_MODULE_FOLDER} RENAME ${runtime})
+        execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${CMAKE_CURRENT_BINARY_DIR}/${runtime} ${found}
+                        COMMAND_ERROR_IS_FATAL ANY)
+        install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${runtime} DESTINATION ${TENSORSCOPE_MODULE_FOLDER})
     endif()
 endforeach()
 
