@@ -107,6 +107,29 @@ def tokens(path):
 
 
 @maker
+def episodes(path):
+    """20 episodes of 1,000 steps, with two cameras of 256 by 256 pixels."""
+    chance = np.random.default_rng(8)
+    frames = []
+    for _ in range(50):
+        encoded = io.BytesIO()
+        noise = Image.fromarray(chance.integers(0, 255, (32, 32, 3), np.uint8))
+        noise.resize((256, 256), Image.Resampling.BICUBIC).save(encoded, "JPEG")
+        frames.append(encoded.getvalue())
+    write_examples(path, ({"steps/image": frames * 20, "steps/wrist": frames[::-1] * 20, "steps/say": [b"go"] * 1000,
+                           "steps/action": chance.normal(size=7000).tolist(),
+                           "steps/state": chance.normal(size=14_000).tolist(),
+                           "steps/reward": chance.normal(size=1000).tolist()} for _ in range(20)))
+
+
+@maker
+def embeddings(path):
+    chance = np.random.default_rng(9)
+    write_examples(path, ({"embedding": (chance.normal(size=512) + row % 7).tolist(), "label": [row % 7]}
+                          for row in range(100_000)))
+
+
+@maker
 def sequences(path):
     chance = np.random.default_rng(4)
     with tf.io.TFRecordWriter(str(path)) as writer:

@@ -178,6 +178,29 @@ void timeQuestions(const Path& folder)
     timeUntilRest(user, "pictures: mark", [&] { user.get<QToolButton>("Mark").click(); });
 }
 
+void timeContents(const Path& folder)
+{
+    test::Driver user(folder / "episodes");
+    timeTab(user, "episodes", "player");
+    const QSlider& step = user.get<QSlider>("Step");
+    for (const int rate : {30, 240}) {
+        user.get<QSpinBox>("Steps a second").setValue(rate);
+        timed(
+            fmt::format("episodes: play 1,000 steps at {} a second", rate),
+            [&] { user.get<QToolButton>("Play").click(); }, [&] { return step.value() == step.maximum(); });
+        QTest::qWait(50);
+    }
+    timeEdit(user, "episodes: a row for each step", [](View& view) {
+        view.hasRowsOfSteps = true;
+        view.place.tab = "table";
+    });
+    user.open(folder / "tokens");
+    timeTab(user, "tokens", "tokens");
+    user.open(folder / "embeddings");
+    timeTab(user, "embeddings", "plot");
+    timeTab(user, "embeddings", "neighbours");
+}
+
 void timeWholeModel(const Path& folder)
 {
     test::Driver user(folder / "model_a", {.name = "layer_0/up/kernel"});
@@ -246,6 +269,7 @@ int main(int argc, char** argv)
     for (const char* name : {"model_a", "many_tensors"})
         timeTensors(folder / name);
     timeQuestions(folder);
+    timeContents(folder);
     timeWholeModel(folder);
     timeLog(folder / "long_log");
     Job::waitForAll();
