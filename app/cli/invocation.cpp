@@ -109,7 +109,8 @@ RecordReading Invocation::openRecords()
 {
     const DataSet data = open(view());
     if (!std::holds_alternative<IndexedRecordsPtr>(data))
-        throw Error(about(view().paths.front()), "holds tensors, and {} is for records.", arguments.commandName);
+        throw Error(about(view().paths.front()), "holds tensors, and {} is for records.",
+                    arguments.byDimension ? "--by-dimension" : arguments.commandName);
     return read(std::get<IndexedRecordsPtr>(data));
 }
 

@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_table.h"
-#include "model/analysis/records/dimensions.h"
 #include "model/analysis/reports/content_report.h"
 #include "model/analysis/summary/summary_text.h"
 #include "model/data/text.h"
+#include "model/query/questions.h"
 
 namespace tensorscope::cli {
 namespace {
@@ -46,7 +46,7 @@ ExitStatus summariseColumns(Invocation& invocation, const RecordSet& records)
                    measure == Measure::Values ? namesOf(records.info().hints, profile.key.name) : nullptr);
         table.add(std::move(row));
     }
-    invocation.terminal.printLine(counted(statistics.records, invocation.view().hasRowsOfSteps ? "step" : "record"));
+    invocation.terminal.printLine(counted(statistics.records, invocation.view().rowNoun()));
     table.print(invocation.terminal);
     return invocation.report(statistics.report.problems);
 }
@@ -70,8 +70,7 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
 {
     if (invocation.arguments.measure.value_or(Measure::Values) != Measure::Values)
         throw Error("--of is for records, and these are tensors.");
-    if (invocation.arguments.byDimension)
-        throw Error("--by-dimension is for records, and these are tensors.");
+
     const std::vector<TensorStatistics> all =
         summariseTensors(tensors, invocation.arguments.summary, invocation.progress);
     Terminal& terminal = invocation.terminal;
@@ -91,12 +90,13 @@ ExitStatus summariseAllTensors(Invocation& invocation, const TensorSet& tensors)
 
 ExitStatus runStats(Invocation& invocation)
 {
+    if (invocation.arguments.byDimension)
+        return summariseColumns(invocation,
+                                *selectByDimension(invocation.openRecords(), invocation.view(), invocation.progress));
     const Selected data = invocation.openSelected();
     const auto* records = std::get_if<RecordSetPtr>(&data);
-    if (!records)
-        return summariseAllTensors(invocation, *std::get<TensorSetPtr>(data));
-    return summariseColumns(
-        invocation, invocation.arguments.byDimension ? *splitByDimension(*records, invocation.progress) : **records);
+    return records ? summariseColumns(invocation, **records)
+                   : summariseAllTensors(invocation, *std::get<TensorSetPtr>(data));
 }
 
 } // namespace tensorscope::cli

@@ -28,7 +28,7 @@ ExitStatus runVerify(Invocation& invocation)
         for (const Problem& problem : report.problems)
             terminal.printLine(problem.text());
         terminal.printLine(
-            fmt::format("{} intact, {}.", counted(report.intact, records ? "record" : "tensor"),
+            fmt::format("{} intact, {}.", counted(report.intact, records ? invocation.view().rowNoun() : "tensor"),
                         report.problems.empty() ? "no problems" : counted(report.problems.size(), "problem")));
         if (const Source source = records ? Source() : invocation.view().findSource(invocation.progress);
             source.children.size() > 1)

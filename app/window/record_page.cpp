@@ -47,7 +47,7 @@ QString RecordPage::status() const
     const RecordSetInfo& info = records().stored()->info();
     const IndexState& index = records().index().state();
     const std::string codec = compressionOf(info);
-    return qs(fmt::format("{}{} in {}, {}{}, {}", counted(index.records, view().hasRowsOfSteps ? "step" : "record"),
+    return qs(fmt::format("{}{} in {}, {}{}, {}", counted(index.records, view().rowNoun()),
                           index.complete ? "" : " so far", counted(info.files.size(), "file"),
                           humanSize(info.storedBytes()), codec == "none" ? "" : ", " + codec,
                           printable(info.payloadStandsAlone ? info.payload : info.format)));

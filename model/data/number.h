@@ -64,8 +64,10 @@ public:
 
     friend std::partial_ordering operator<=>(const Number& a, const Number& b)
     {
-        if (a.m_isInteger != b.m_isInteger)
-            return a.m_isInteger ? compareMixed(a, b) : 0 <=> compareMixed(b, a);
+        if (a.m_isInteger && !b.m_isInteger)
+            return compareMixed(a, b);
+        if (b.m_isInteger && !a.m_isInteger)
+            return 0 <=> compareMixed(b, a); // NOLINT(modernize-use-nullptr): it reverses the order.
         if (!a.m_isInteger)
             return a.m_real <=> b.m_real;
         return int{a.m_integer > b.m_integer} <=> int{a.m_integer < b.m_integer};

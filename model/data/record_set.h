@@ -56,6 +56,7 @@ struct ColumnHint {
     bool isTime = false;                    ///< Its numbers are shown as dates.
     bool isRaster = false;                  ///< Its first two axes are a height and a width.
     bool isSequence = false;                ///< Its first axis is one of steps.
+    std::size_t stepWidth = 0;              ///< Where a flat list has steps: how many numbers each has in most records.
     std::string stepLengths;                ///< Where steps are lists of their own: the column that has their lengths.
 };
 

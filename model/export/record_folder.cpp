@@ -1,4 +1,5 @@
 #include "model/export/earlier_export.h"
+#include "model/export/encoded_frames.h"
 #include "model/export/record_table.h"
 #include "model/export/safe_names.h"
 #include "model/export/writers.h"
@@ -65,8 +66,10 @@ std::shared_ptr<Column> numberColumn(const ColumnKey& key, const Batch& batch)
 
 } // namespace
 
-void writeRecordFolder(const RecordSet& records, ExportJob& job)
+void writeRecordFolder(const RecordSet& selected, ExportJob& job)
 {
+    const RecordSetPtr encoded = withFramesEncoded(selected);
+    const RecordSet& records = *encoded;
     const Path& folder = job.options.output;
     job.output->createFolder(folder);
     for (const Path& older : filesListedByIndex(folder, job.progress))

@@ -4,6 +4,7 @@
 #include "model/analysis/logs/log.h"
 #include "model/analysis/logs/long_form.h"
 #include "model/export/export.h"
+#include "model/query/step_batches.h"
 #include "model/query/tensor_selection.h"
 #include "model/query/view_commands.h"
 
@@ -12,11 +13,12 @@ namespace {
 
 /// Each is a stretch of hash(), so a record stays in its split as the data grows. The names go into that, so that one
 /// split can be divided again.
-std::vector<std::string> filtersOfSplits(const ExportOptions& options)
+std::vector<std::string> filtersOfSplits(const ExportOptions& options, const View& view)
 {
     if (!options.splitKey.empty())
         Filter{options.splitKey, "expression"};
-    std::string lot = "hash(" + (options.splitKey.empty() ? "row()" : options.splitKey);
+    const std::string usualKey(view.hasRowsOfSteps ? recordNumberColumn : "row()"); // An episode stays whole.
+    std::string lot = "hash(" + (options.splitKey.empty() ? usualKey : options.splitKey);
     for (const SplitShare& split : options.splits)
         lot += ", " + filterString(split.name);
     lot += ')';
@@ -82,7 +84,7 @@ ExportReport exportView(const DataSet& data, const View& view, const ExportOptio
     const RecordReading reading = applyReading(stored, view, progress);
     std::vector<RecordSetPtr> selections;
     std::vector<ExportPart> parts;
-    for (const std::string& filter : filtersOfSplits(options)) {
+    for (const std::string& filter : filtersOfSplits(options, view)) {
         selections.push_back(recordsToExport(reading, view, options, progress, {.findings = findings, .part = filter}));
         parts.push_back(
             {selections.back().get(),

@@ -62,12 +62,14 @@ bool isStackOfMasks(const Array& cell)
 
 QColor colourOfClass(std::uint64_t id)
 {
-    // Those of Okabe and Ito, which colour-blind people can tell apart.
-    constexpr std::array<QRgb, 7> first = {0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0xcc79a7, 0xd55e00, 0x0072b2};
+    // The first seven are those of Okabe and Ito, which colour-blind people can tell apart.
+    constexpr std::array<QRgb, 21> first = {0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0xcc79a7, 0xd55e00, 0x0072b2,
+                                            0x8e44ad, 0x8fd14f, 0x8c510a, 0x7fffd4, 0xb2182b, 0xc9b3ff, 0x5a6e00,
+                                            0xffb59e, 0x2b2bd9, 0xd9c58b, 0x00626b, 0xff7f50, 0x9aa5b1, 0x5e1a4d};
     if (id < first.size())
         return first.at(id);
     if (id == 255) // By custom it is what is to be ignored, or else the only class.
-        return 0xe8e8e8;
+        return 0xff5ec4;
     const double hue = std::fmod(0.1 + static_cast<double>(id % 1000) * 0.381966, 1);
     return QColor::fromHslF(static_cast<float>(hue), 0.8F, id % 2 == 0 ? 0.42F : 0.66F);
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "model/analysis/content/annotations.h"
 #include "model/analysis/content/episode.h"
-#include "model/items/picture.h"
+#include "model/items/scene.h"
 #include "model/loader/job.h"
 
 namespace tensorscope {
@@ -13,7 +12,7 @@ class FrameReel : public QObject {
 
 public:
     /// One for each camera.
-    using Frames = std::vector<Picture>;
+    using Frames = std::vector<std::shared_ptr<const Scene>>;
 
     static constexpr std::size_t budget = 96 * MiB;
 

@@ -187,6 +187,11 @@ void addKeypoints(const std::vector<std::string>& columns, const CellLookup& cel
     const QSize unit = found.areInPixels ? scene.picture.size : QSize(1, 1);
     for (const Keypoint& point : found.points | std::views::take(mostKeypoints))
         scene.keypoints.push_back({point.x / unit.width(), point.y / unit.height(), point.isHidden});
+    const auto isOutside = [](const Keypoint& point) {
+        return std::min(point.x, point.y) < 0 || std::max(point.x, point.y) > 1;
+    };
+    if (const auto outside = std::ranges::count_if(scene.keypoints, isOutside); outside > 0)
+        scene.misfits << QObject::tr("%1 outside the picture.").arg(qs(counted(outside, "keypoint")));
 }
 
 } // namespace

@@ -36,7 +36,8 @@ TokenPage TokenPage::of(Request request)
     TokenPage page{std::move(request)};
     const Request& asked = page.request;
     const Values ids = asked.record->find(asked.column)->values;
-    if (const Array* list = asked.record->find(asked.alongside); list && !asked.alongside.empty()) {
+    if (const Array* list = asked.record->find(asked.alongside);
+        list && !asked.alongside.empty() && list->values.size == ids.size) {
         page.alongside.resize(ids.size);
         convertNumbers(list->values, page.alongside.data());
     }
@@ -64,7 +65,7 @@ TokenPage TokenPage::of(Request request)
                      .arg(qs(grouped(dimmed)), shown(asked.alongside, 60),
                           hasNegatives ? QObject::tr("negative") : "0");
     if (const auto hits = std::ranges::count(found, true); hits > 0)
-        parts << QObject::tr("%1 found by the filter").arg(qs(grouped(hits)));
+        parts << QObject::tr("%1 in what the filter found").arg(qs(grouped(hits)));
     page.summary = parts.join("; ");
     return page;
 }

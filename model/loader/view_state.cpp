@@ -23,6 +23,8 @@ void ViewState::edit(const std::function<void(View&)>& change)
 {
     View view = m_view;
     change(view);
+    if (view.hasRowsOfSteps != m_view.hasRowsOfSteps) // The numbers of rows now mean something else.
+        view.place.record.reset();
     set(std::move(view));
 }
 

@@ -1,6 +1,7 @@
 #include "model/query/questions.h"
 
 #include "model/analysis/checks/filter_text.h"
+#include "model/analysis/records/dimensions.h"
 #include "model/analysis/records/record_statistics.h"
 #include "model/analysis/summary/summary_text.h"
 #include "model/data/notation.h"
@@ -212,6 +213,13 @@ Ranking rankSelection(const RecordReading& reading, View view, const std::string
     return rankColumns(*asked.records, name,
                        asked.columns.empty() ? ColumnChoice::all() : ColumnChoice::only(asked.columns),
                        Filter(target).columns(), progress);
+}
+
+RecordSetPtr selectByDimension(const RecordReading& reading, View view, Progress& progress,
+                               const SelectionOptions& options)
+{
+    const Asked asked(reading, view, progress, options);
+    return splitByDimension(asked.records, asked.columns, progress);
 }
 
 } // namespace tensorscope

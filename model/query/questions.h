@@ -38,4 +38,8 @@ GroupedRecords groupSelection(const RecordReading& reading, View view, const std
 Ranking rankSelection(const RecordReading& reading, View view, const std::string& target, Progress& progress,
                       const SelectionOptions& options = {});
 
+/// What a view selects, with a column for each dimension of its vectors.
+RecordSetPtr selectByDimension(const RecordReading& reading, View view, Progress& progress,
+                               const SelectionOptions& options = {});
+
 } // namespace tensorscope

@@ -9,6 +9,8 @@
 #include "model/query/computed_columns.h"
 #include "model/query/step_rows.h"
 
+#include <ranges>
+
 namespace tensorscope {
 namespace {
 
@@ -105,14 +107,13 @@ bool isFeatureList(const RecordSet& stored, const std::string& column, Progress&
     return hasSplits.value_or(false);
 }
 
-/// Whether its first two sizes can be a height and a width.
-bool isOfRaster(const Decoding& decoding)
+/// Whether two sizes of a shape of this rank, from `first` on, can be a height and a width.
+bool hasSides(const Decoding& decoding, std::size_t rank, std::size_t first)
 {
     const auto isSide = [](const Decoding::Size& size) {
         return std::holds_alternative<std::string>(size) || std::get<std::int64_t>(size) >= 16;
     };
-    const std::vector<Decoding::Size>& shape = decoding.shape;
-    return (shape.size() == 2 || shape.size() == 3) && isSide(shape[0]) && isSide(shape[1]);
+    return decoding.shape.size() == rank && isSide(decoding.shape[first]) && isSide(decoding.shape[first + 1]);
 }
 
 /// The view's decodings, once they have been found to fit, with what they tell about their columns noted.
@@ -123,9 +124,11 @@ std::vector<Decoding> chosenDecodings(const RecordSet& stored, const View& view,
     for (Decoding& decoding : decodings) {
         requireSomeFit(stored, decoding, progress);
         ColumnHint& hint = hints[decoding.column];
-        hint.isRaster = isOfRaster(decoding);
-        hint.isSequence |= isFeatureList(stored, decoding.column, progress);
-        decoding.isSequence |= hint.isSequence && view.hasRowsOfSteps;
+        const bool isList = hint.isSequence || isFeatureList(stored, decoding.column, progress);
+        const bool isClip = hasSides(decoding, 4, 1);
+        hint.isRaster = isClip || hasSides(decoding, 2, 0) || hasSides(decoding, 3, 0);
+        hint.isSequence = isList || isClip;
+        decoding.isSequence |= isList && !isClip && view.hasRowsOfSteps;
     }
     return decodings;
 }
@@ -149,7 +152,8 @@ IndexedRecordsPtr RecordReading::numbered() const
     return steps ? steps : stored;
 }
 
-RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress)
+RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress,
+                           std::shared_ptr<StepCounts> counts)
 {
     RecordReading reading{.stored = stored, .checks = {.boxes = view.boxes, .boxClasses = view.boxClasses}};
     RecordSetInfo info = stored->info();
@@ -170,12 +174,18 @@ RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Pr
 
     std::vector<Decoding> decodings = std::exchange(info.describedDecodings, {});
     std::ranges::move(chosenDecodings(*stored, view, info.hints, progress), std::back_inserter(decodings));
+    const bool areWidthsStated =
+        view.stepColumns.empty() &&
+        std::ranges::any_of(stored->info().hints | std::views::values, &ColumnHint::isSequence);
+    if (!info.stepColumns.empty() && !areWidthsStated)
+        learnStepWidths(*decodeColumns(RecordSetPtr(stored), decodings), info, progress);
     reading.records = decodeColumns(stored, decodings, std::move(info));
     const bool namesSteps = !view.stepColumns.empty() && view.stepColumns.front() != noColumn;
     if (view.hasRowsOfSteps || namesSteps)
         requireSteps(*reading.records, progress);
     if (view.hasRowsOfSteps) {
-        reading.steps = std::make_shared<const StepRows>(reading.records);
+        reading.steps = std::make_shared<const StepRows>(reading.records,
+                                                         counts ? std::move(counts) : std::make_shared<StepCounts>());
         reading.records = reading.steps;
     }
     for (const Assignment& assignment : view.assignments) {

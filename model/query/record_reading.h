@@ -5,6 +5,7 @@
 
 namespace tensorscope {
 
+class StepCounts;
 class StepRows;
 
 /// The records of a source as a view reads them, before any is left out.
@@ -21,7 +22,9 @@ struct RecordReading {
 };
 
 /// Reads the files that the view names. Throws Error for a column that no record has, or a decoding that none fits.
-RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress);
+/// `counts` may be those of an earlier reading with the same decodings and step columns.
+RecordReading applyReading(const IndexedRecordsPtr& stored, const View& view, Progress& progress,
+                           std::shared_ptr<StepCounts> counts = {});
 
 /// Selected records with the numbers of these columns replaced by their names or dates, for printing.
 RecordSetPtr withIdsNamed(RecordSetPtr selected, const std::vector<std::string>& columns);

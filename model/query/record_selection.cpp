@@ -133,6 +133,8 @@ private:
 /// Null if that is the decoded form, as it is wherever columns or rows have been worked out from it.
 IndexedRecordsPtr inOtherForm(const RecordReading& reading, const View& view, ValueForm form)
 {
+    if (form == ValueForm::Stored && reading.steps)
+        throw Error("A parser reads whole records, so none can be made for rows of steps.");
     const RecordSetInfo& stored = reading.stored->info();
     const bool dropsDescribed = form != ValueForm::Decoded && !stored.describedDecodings.empty();
     const bool dropsChosen = form == ValueForm::Stored && !view.decodings.empty();

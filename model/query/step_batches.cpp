@@ -57,7 +57,9 @@ std::vector<NamedArray> StepBatches::chosenOf(const std::vector<NamedArray>& cel
 {
     std::vector<NamedArray> chosen;
     for (const auto& [name, array] : cells) {
-        const bool givesWay = name == recordNumberColumn || name == stepNumberColumn;
+        // Those that already end in "_" gain one too, so that no two meet.
+        const std::string_view stem = std::string_view(name).substr(0, name.find_last_not_of('_') + 1);
+        const bool givesWay = stem == recordNumberColumn || stem == stepNumberColumn;
         if (const std::string shown = givesWay ? name + '_' : name; m_columns.includes(shown))
             chosen.push_back({shown, array});
     }

@@ -42,7 +42,10 @@ public:
     /// Such as a shard that is shorter than its metadata says, which no scan of a stretch tells.
     void addProblemsOfWhole(Progress& progress)
     {
-        m_report.problems.append_range(m_rows.m_records->buildIndex(progress).problems);
+        for (const Problem& problem : m_rows.m_records->buildIndex(progress).problems) {
+            if (!problem.record)
+                m_report.problems.push_back(problem);
+        }
     }
 
     ScanReport report()
@@ -71,9 +74,10 @@ private:
         batches.detach();
         // The other batches go one at a time, so that neither they nor what is made of them piles up.
         return [this, next = std::move(first), rest = std::move(batches)]() mutable {
-            for (; !next || next(); next = workOnNext(rest)) {
+            while (!next || next()) {
                 if (rest.isEmpty())
                     return true;
+                next = workOnNext(rest);
             }
             m_isStopped = true;
             return false;
@@ -97,7 +101,8 @@ private:
     bool m_isStopped = false;
 };
 
-StepRows::StepRows(IndexedRecordsPtr records) : m_records(std::move(records)), m_info(m_records->info())
+StepRows::StepRows(IndexedRecordsPtr records, std::shared_ptr<StepCounts> counts)
+    : m_records(std::move(records)), m_info(m_records->info()), m_counts(std::move(counts))
 {
     m_info.payloadStandsAlone = false;
     m_info.messageJson = nullptr;
@@ -108,36 +113,17 @@ StepRows::StepRows(IndexedRecordsPtr records) : m_records(std::move(records)), m
         hint = hintOfStep(&hint);
 }
 
-RecordNumber StepRows::countedRecords() const
-{
-    const std::scoped_lock lock(m_mutex);
-    return m_starts.size() - 1;
-}
-
-RecordNumber StepRows::startOf(RecordNumber record) const
-{
-    const std::scoped_lock lock(m_mutex);
-    return m_starts[std::min<RecordNumber>(record, m_starts.size() - 1)];
-}
-
-RecordNumber StepRows::recordOf(RecordNumber row) const
-{
-    const std::scoped_lock lock(m_mutex);
-    return std::ranges::upper_bound(m_starts, row) - m_starts.begin() - 1;
-}
-
 IndexState StepRows::indexState() const
 {
-    const std::scoped_lock lock(m_mutex);
-    return {m_starts.back(), m_isCounted, std::vector<std::optional<std::uint64_t>>(m_info.files.size())};
+    const StepCounts::State counted = m_counts->state();
+    return {counted.rows, counted.isComplete, std::vector<std::optional<std::uint64_t>>(m_info.files.size())};
 }
 
-/// Several threads may count the same records, so that none has to wait for one that could be cancelled.
-ScanReport StepRows::countUpTo(RecordNumber endOfRecords, Progress& progress) const
+void StepRows::countUpTo(RecordNumber endOfRecords, Progress& progress) const
 {
-    const RecordNumber first = countedRecords();
-    if (first >= endOfRecords || indexState().complete)
-        return {};
+    const StepCounts::State counted = m_counts->state();
+    if (counted.records >= endOfRecords || counted.isComplete)
+        return;
     const auto work = [this](const Batch& batch) {
         std::vector<std::pair<RecordNumber, std::size_t>> counts;
         counts.reserve(batch.size());
@@ -145,24 +131,20 @@ ScanReport StepRows::countUpTo(RecordNumber endOfRecords, Progress& progress) co
             counts.emplace_back(batch.records[row].number,
                                 rowsOfRecord(batch, row, Steps::of(cellsOf(batch, row), m_records->info())));
         return [this, counts = std::move(counts)] {
-            const std::scoped_lock lock(m_mutex);
-            for (const auto& [record, rows] : counts) {
-                if (record + 1 == m_starts.size())
-                    m_starts.push_back(m_starts.back() + rows);
-            }
+            for (const auto& [record, rows] : counts)
+                m_counts->add(record, rows);
             return true;
         };
     };
-    ScanReport report = m_records->scan({.range = {first, endOfRecords}}, work, progress);
-    const std::scoped_lock lock(m_mutex);
-    m_isCounted |= m_starts.size() - 1 < endOfRecords;
-    return report;
+    m_records->scan({.range = {counted.records, endOfRecords}}, work, progress);
+    if (m_counts->state().records < endOfRecords)
+        m_counts->noteComplete();
 }
 
 void StepRows::countPast(RecordNumber row, Progress& progress) const
 {
-    while (!indexState().complete && indexState().records <= row)
-        countUpTo(endOfStretchFrom(countedRecords()), progress);
+    while (!m_counts->state().isComplete && m_counts->state().rows <= row)
+        countUpTo(endOfStretchFrom(m_counts->state().records), progress);
 }
 
 ScanReport StepRows::buildIndex(Progress& progress) const
@@ -181,6 +163,11 @@ RecordRange StepRows::rowsOf(RecordRange records, Progress& progress) const
 RowSet StepRows::rowsOf(const RowSet& records, Progress& progress) const
 {
     countUpTo(records.empty() ? 0 : records.at(records.size() - 1) + 1, progress);
+    return countedRowsOf(records);
+}
+
+RowSet StepRows::countedRowsOf(const RowSet& records) const
+{
     RowSet rows;
     records.forEach([&](RecordNumber record) { rows.addRange(startOf(record), startOf(record + 1)); });
     return rows;
@@ -213,6 +200,16 @@ void StepRows::read(std::span<const RecordNumber> numbers, const ColumnChoice& c
     m_records->read(records, ColumnChoice::all(), visitSteps, progress);
 }
 
+RecordRange StepRows::stretchFrom(RecordNumber first, RecordNumber endOfRows, Progress& progress) const
+{
+    if (first >= m_counts->state().records)
+        countUpTo(endOfStretchFrom(first), progress);
+    const StepCounts::State counted = m_counts->state();
+    if (counted.rows >= endOfRows)
+        return {first, recordOf(endOfRows - 1) + 1};
+    return {first, counted.isComplete ? RecordRange::noEnd : counted.records};
+}
+
 ScanReport StepRows::scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const
 {
     Delivery delivery(*this, request, work);
@@ -224,16 +221,11 @@ ScanReport StepRows::scan(const ScanRequest& request, const BatchWork& work, Pro
 
     countPast(request.range.first, progress);
     RecordNumber first = request.range.first == 0 ? 0 : recordOf(request.range.first);
-    for (bool isLast = request.range.first >= request.range.end; !isLast && !delivery.isStopped();) {
-        if (first >= countedRecords())
-            countUpTo(endOfStretchFrom(first), progress);
-        const IndexState counted = indexState();
-        RecordNumber end = counted.complete ? RecordRange::noEnd : recordOf(counted.records);
-        isLast = counted.complete || counted.records >= request.range.end;
-        if (counted.records >= request.range.end)
-            end = recordOf(request.range.end - 1) + 1;
-        delivery.scan({first, end}, ScanOrder::Stored, true, progress);
-        first = end;
+    while (first != RecordRange::noEnd && std::max(startOf(first), request.range.first) < request.range.end &&
+           !delivery.isStopped()) {
+        const RecordRange stretch = stretchFrom(first, request.range.end, progress);
+        delivery.scan(stretch, ScanOrder::Stored, true, progress);
+        first = stretch.end;
     }
     if (request.range == RecordRange() && !delivery.isStopped())
         delivery.addProblemsOfWhole(progress);

@@ -59,12 +59,6 @@ void View::setFilter(const std::string& filter)
     place.checkedFilter.reset();
 }
 
-void View::setRowsOfSteps(bool hasThem)
-{
-    hasRowsOfSteps = hasThem;
-    place.record.reset();
-}
-
 void View::keepRows(RecordRange shown)
 {
     if (hasRowsOfSteps) // Its range is one of whole records.

@@ -140,8 +140,7 @@ struct View {
     /// A filter that the user has asked for, whose hits are then also what is checked.
     void setFilter(const std::string& filter);
 
-    /// The place among the rows is lost, since their numbers mean something else.
-    void setRowsOfSteps(bool hasThem);
+    std::string_view rowNoun() const { return hasRowsOfSteps ? "step" : "record"; }
     /// Narrows it to these rows, by the numbers that they are shown with.
     void keepRows(RecordRange shown);
     /// An empty expression is the stored order.

@@ -101,7 +101,6 @@ bool runsToItsEnd(std::jmp_buf& escape, const std::function<void()>& decode)
 void decodeJpeg(jpeg_decompress_struct& decoder, std::string_view bytes, TrialDepth depth, JpegDetail detail,
                 PictureTrial& trial)
 {
-
     jpeg_create_decompress(&decoder);
     jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_read_header(&decoder, TRUE);
@@ -154,7 +153,6 @@ PictureTrial tryJpeg(std::string_view bytes, TrialDepth depth)
 void decodePng(png_structp decoder, png_infop info, TrialDepth depth, std::vector<unsigned char>& row,
                PictureTrial& trial)
 {
-
     png_read_info(decoder, info);
     if (!takeSize(trial, png_get_image_width(decoder, info), png_get_image_height(decoder, info), depth))
         return;
@@ -191,6 +189,19 @@ PictureTrial tryPng(std::string_view bytes, TrialDepth depth)
         trial.outcome = input.failure();
     png_destroy_read_struct(&decoder, &info, nullptr);
     return trial;
+}
+
+std::string encodePng(std::string_view pixels, std::uint32_t width, std::uint32_t height)
+{
+    png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .flags = PNG_IMAGE_FLAG_FAST};
+    const std::size_t channels = pixels.size() / width / height;
+    if (channels > 1)
+        image.format = channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string bytes(size, '\0');
+    const bool isWritten = png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr) != 0;
+    bytes.resize(isWritten ? size : 0);
+    return bytes;
 }
 
 bool decodeGifFrame(GifFileType* file)
@@ -320,7 +331,7 @@ PictureTrial tryTiff(std::string_view bytes, TrialDepth depth)
 
 extern "C" [[gnu::visibility("default")]] const void* tensorscopeModuleTable()
 {
-    static constexpr PictureDecoders decoders{tryJpeg, tryPng, tryGif, tryWebp, tryTiff};
+    static constexpr PictureDecoders decoders{tryJpeg, tryPng, tryGif, tryWebp, tryTiff, encodePng};
     return &decoders;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tensorscope {
@@ -23,7 +24,7 @@ struct PictureTrial {
 
 enum class TrialDepth : std::uint8_t { Header, Pixels };
 
-/// Decodes pictures without keeping them, by the libraries that TensorFlow uses. All are thread-safe.
+/// Decodes pictures without keeping them, by the libraries that TensorFlow uses, and writes PNG. All are thread-safe.
 struct PictureDecoders {
     static constexpr std::string_view moduleName = "pictures";
     using Decode = PictureTrial (*)(std::string_view bytes, TrialDepth depth);
@@ -33,6 +34,8 @@ struct PictureDecoders {
     Decode gif;
     Decode webp;
     Decode tiff;
+    /// Rows of bytes in 1, 3 or 4 channels. Empty if that fails.
+    std::string (*encodePng)(std::string_view pixels, std::uint32_t width, std::uint32_t height);
 };
 
 } // namespace tensorscope

@@ -14,7 +14,8 @@ void askForAnnotations(QWidget* parent, RecordSession& session)
     const ColumnChoiceBox instances(*dialog, QObject::tr("Instance masks"), pictures, current.instanceMasks);
 
     dialog->form().addRow(
-        paragraph(QObject::tr("For keypoints, name one column of pairs or triples, or two or three side by side.")));
+        paragraph(QObject::tr("For keypoints, name one column of pairs or triples, or two or three side by side. A "
+                              "shape such as -1, 3 under View As says which of the two it has.")));
     std::vector<ColumnChoiceBox> keypoints;
     for (const QString& title :
          {QObject::tr("Keypoints, or their x"), QObject::tr("Their y"), QObject::tr("Their visibility")}) {

@@ -80,7 +80,7 @@ public:
 
     Scopes unmarked() const
     {
-        const std::uint64_t count = m_session.marks().count();
+        const std::uint64_t count = m_session.marks().rowCount();
         if (count == 0)
             return {};
         return {scope(QObject::tr("All but the marked"), withOnly(m_session.view(), "not marked()"),

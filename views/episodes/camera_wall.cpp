@@ -39,7 +39,7 @@ void CameraWall::setCameras(std::span<const NamedArray> cameras)
 void CameraWall::showFrames(const FrameReel::Frames& frames)
 {
     for (const auto [screen, frame] : std::views::zip(m_screens, frames))
-        screen.view->setScene(std::make_shared<const Scene>(Scene{frame, qs(frame.fault)}));
+        screen.view->setScene(frame);
 }
 
 } // namespace tensorscope

@@ -54,7 +54,8 @@ public:
         m_text->setAlignment(Qt::AlignCenter);
         m_captions->setAccessibleName(tr("Text of the record"));
         m_remarks->setAccessibleName(tr("Player remarks"));
-        for (Label* label : {m_captions, m_remarks})
+        m_remarks->setMinimumWidth(1);
+        for (QLabel* label : std::initializer_list<QLabel*>{m_captions, m_remarks})
             label->setContentsMargins(6, 0, 6, 3);
         QToolButton* asRows = toolButton(tr("A Row for Each Step"), {}, this, [this] { showStepsAsRows(); });
         QWidget* middle = stacked({Stretched{m_cameras}, m_text, m_transport});
@@ -72,7 +73,7 @@ public:
                 showStep(step);
         });
         connect(&m_job, &Job::failed, this, &PlayerPane::showNothing);
-        session.state().watch(&Place::pictures, this, [this] { outdate(); });
+        connect(&session, &RecordSession::depictionChanged, this, &LazyPane::outdate);
     }
 
     std::string command() const override
@@ -151,13 +152,16 @@ private:
         m_captions->setHidden(captions.isEmpty());
 
         QStringList remarks;
-        for (const std::string& misfit : episode.misfits)
-            remarks << shown(misfit) + '.';
+        constexpr std::size_t mostRemarks = 4;
+        for (const std::string& misfit : episode.misfits | std::views::take(mostRemarks))
+            remarks << shown(misfit, 300) + '.';
+        if (episode.misfits.size() > mostRemarks)
+            remarks << tr("And %1 more.").arg(episode.misfits.size() - mostRemarks);
         if (episode.signalsByWidth.size() > SignalGrid::mostPlots)
             remarks << tr("Only %1 of %2 lists of numbers are drawn.")
                            .arg(SignalGrid::mostPlots)
                            .arg(episode.signalsByWidth.size());
-        m_remarks->setText(remarks.join(' '));
+        m_remarks->setText("⚠ " + remarks.join(' '));
         m_remarks->setHidden(remarks.isEmpty());
     }
 
@@ -185,7 +189,7 @@ private:
     void showStepsAsRows()
     {
         session().edit([](View& view) {
-            view.setRowsOfSteps(true);
+            view.hasRowsOfSteps = true;
             view.place.tab = "table";
         });
     }
@@ -204,7 +208,7 @@ private:
     QToolButton* m_save = toolButton(tr("Save Frames…"), {}, this, [this] { saveFrames(); });
     QCheckBox* m_oneScale = new QCheckBox(tr("One scale"));
     Label* m_captions = new Label({}, Tone::Muted);
-    Label* m_remarks = new Label({}, Tone::Warning);
+    QLabel* m_remarks = paragraph();
     CameraWall* m_cameras = new CameraWall;
     QLabel* m_text = boldParagraph();
     TransportBar* m_transport = new TransportBar([this](int step) { return m_reel.find(step) != nullptr; });

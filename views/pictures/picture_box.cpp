@@ -11,10 +11,11 @@ std::vector<std::string> picturesInOrder(const RecordSession& session)
 {
     const std::vector<std::string>& bands = session.columns().bands();
     std::vector<std::string> columns = session.columns().withPictures();
-    if (bands.size() >= 3 && columnOfBand(bands.front()) != columnOfBand(bands.back()))
+    if (areOfSeveralColumns(bands))
         columns.emplace_back();
     std::ranges::stable_sort(columns, {}, [&bands](const std::string& column) {
-        return std::tuple(isNamedAsMask(column), std::ranges::contains(bands, column), column.empty());
+        return std::tuple(isNamedAsMask(column), std::ranges::contains(bands, column), column.contains("depth"),
+                          column.empty());
     });
     return columns;
 }

@@ -84,7 +84,8 @@ private:
     {
         const std::optional<std::string> column = m_choice->column();
         if (!column)
-            return showNothing(tr("There is no picture to show."));
+            return showNothing(
+                tr("There is no picture to show. For raw pixels, right-click their column and look under View As."));
         if (!column->empty() && !record->find(*column))
             return showNothing(tr("This record has no %1.").arg(shown(*column, 100)));
         m_view->setChoices(place().pictures);

@@ -57,14 +57,15 @@ public:
     }
 
 private:
-    static QString summaryOf(const Scatter& scatter)
+    QString summaryOf(const Scatter& scatter) const
     {
         QStringList parts = {qs(counted(scatter.shown, "point")) +
                              (scatter.shown > Scatter::mostPoints ? tr(", by their density") : QString())};
         if (scatter.offScale > 0)
             parts << tr("%1 off the scale").arg(qs(grouped(scatter.offScale)));
         if (scatter.unpaired > 0)
-            parts << tr("%1 without a pair").arg(qs(counted(scatter.unpaired, "record")));
+            parts << (m_vectorPlot ? tr("%1 without a finite vector of the usual length") : tr("%1 without a pair"))
+                         .arg(qs(counted(scatter.unpaired, "record")));
         return tr("%1. Drag a box to filter, or click a point.").arg(parts.join("; "));
     }
 

@@ -1,5 +1,5 @@
-#include "model/analysis/records/dimensions.h"
 #include "model/items/result_lists.h"
+#include "model/query/questions.h"
 #include "model/query/view_commands.h"
 #include "views/common/controls.h"
 #include "views/common/list_view.h"
@@ -77,11 +77,12 @@ private:
         m_options->setVisible(isByDimension() || std::ranges::any_of(whole->columns, mayHoldVectors));
         m_list->setPlaceholder(tr("No features yet."));
         list(isByDimension() ? std::make_shared<const RecordStatistics>() : whole);
-        if (!isByDimension() || !m_session.selection().records())
+        if (!isByDimension() || !m_session.selection().records() || !m_session.reading().current())
             return;
-        const auto work = [records = m_session.selection().records()](Job::Context& job) {
-            return std::make_shared<const RecordStatistics>(
-                summariseRecords(*splitByDimension(records, job.progress), {}, job.progress));
+        const auto work = [reading = m_session.reading().current(), view = m_session.view(),
+                           findings = m_session.reading().findings()](Job::Context& job) {
+            const RecordSetPtr records = selectByDimension(*reading, view, job.progress, {.findings = findings});
+            return std::make_shared<const RecordStatistics>(summariseRecords(*records, {}, job.progress));
         };
         m_job.start(work, [this](std::shared_ptr<const RecordStatistics> statistics) { list(std::move(statistics)); });
     }

@@ -157,7 +157,7 @@ void addDataSetEntries(QMenu* menu, QWidget* owner, RecordSession& session)
     const std::shared_ptr<const Record>& sample = session.current().record();
     if (hasRowsOfSteps || (sample && Steps::of(sample->cells, session.info()).count > 0))
         addChoice(menu, session, QObject::tr("A Row for Each Step"), hasRowsOfSteps,
-                  [hasRowsOfSteps](View& view) { view.setRowsOfSteps(!hasRowsOfSteps); });
+                  [hasRowsOfSteps](View& view) { view.hasRowsOfSteps = !hasRowsOfSteps; });
     menu->addAction(QObject::tr("Compute, Sample or Shuffle…"), owner,
                     [owner, &session] { askForRecordChanges(owner, session); });
     menu->addAction(QObject::tr("Python and Parser Configuration…"), owner,

@@ -15,8 +15,8 @@ VocabularyOffer::VocabularyOffer(RecordSession& session) : m_session(session), m
 
 void VocabularyOffer::offerFor(const std::string& column, std::int64_t greatestId)
 {
+    m_greatestId = m_column == column ? std::max(m_greatestId, greatestId) : greatestId;
     m_column = column;
-    m_greatestId = std::max(m_greatestId, greatestId);
     if (m_nearby)
         return showChoices();
     if (m_job.isRunning())
@@ -39,7 +39,10 @@ void VocabularyOffer::withdraw()
 
 void VocabularyOffer::use(const std::string& column, const Path& path)
 {
-    m_session.edit([&](View& view) { view.setNames({column, path}, IdNames::Use::Vocabulary); });
+    m_session.edit([&](View& view) {
+        view.setNames({column, path}, IdNames::Use::Vocabulary);
+        view.place.selected = column;
+    });
 }
 
 void VocabularyOffer::askForOther(const std::string& column)

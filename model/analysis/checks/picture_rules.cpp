@@ -116,16 +116,9 @@ void PictureRules::noteBlank(std::optional<int> level, Row row, const std::strin
 void PictureRules::checkRawFrames(const Column& column, const ColumnHint* hint, Census& census, Objections& objections)
 {
     for (std::size_t cell = 0; cell < column.cellCount(); ++cell) {
-        const Array all = column.array(cell);
-        std::optional<Raster> frame = Raster::of(all, hint);
-        const bool isPicture = frame && (frame->array.layout.shape.size() == 3 || (hint && hint->isRaster));
-        if (!frame || !isPicture || std::min(frame->width, frame->height) < 16)
-            continue;
-        const std::size_t size = frame->array.values.size;
-        for (std::size_t first = 0; first < all.values.size; first += size) {
-            frame->array.values = all.values.slice(first, size);
+        for (const Raster& frame : byteFramesOf(column.array(cell), hint)) {
             ++census.rawFrames;
-            noteBlank(blankLevelOf(*frame), column.rowOf(cell), column.name(), census, objections);
+            noteBlank(blankLevelOf(frame), column.rowOf(cell), column.name(), census, objections);
         }
     }
 }

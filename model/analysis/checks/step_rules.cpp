@@ -30,14 +30,16 @@ void withdrawSeparateSequences(const RecordSetInfo& info, std::uint64_t records,
 {
     if (!info.stepColumns.empty())
         return;
-    RowSet uneven;
+
     const auto isOfFeatureList = [](const auto& entry) {
         return entry.second.id == "lists-uneven" && !entry.second.column.starts_with("steps/");
     };
     std::erase_if(findings, [&](const auto& entry) {
         return isOfFeatureList(entry) && 2 * entry.second.records.size() > records;
     });
-    // Of two lists that have nothing to do with each other, each is the shorter in half of the records.
+
+    // That leaves two lists that have nothing to do with each other, if each is the shorter in half of the records.
+    RowSet uneven;
     for (const auto& entry : findings) {
         if (isOfFeatureList(entry))
             uneven.add(entry.second.records);

@@ -2,6 +2,7 @@
 
 #include "model/data/numbers.h"
 #include "model/data/text.h"
+#include <ranges>
 #include <re2/re2.h>
 
 namespace tensorscope {
@@ -49,24 +50,28 @@ std::vector<double> numbersIn(const std::optional<Array>& cell)
     return numbers;
 }
 
-/// By the shape, or else three where every third number is one of COCO's flags.
+/// By the shape, or else three where every third number can be one of COCO's flags or a confidence, unlike the others.
 std::size_t numbersPerPoint(const Shape& shape, const std::vector<double>& numbers)
 {
     if (shape.size() > 1 && (shape.back() == 2 || shape.back() == 3))
         return shape.back();
-    bool areTriples = numbers.size() % 3 == 0;
-    for (std::size_t i = 2; i < numbers.size(); i += 3)
-        areTriples &= numbers[i] == 0 || numbers[i] == 1 || numbers[i] == 2;
-    return areTriples ? 3 : 2;
+    if (numbers.size() % 3 != 0 || numbers.size() % 2 != 0)
+        return numbers.size() % 3 == 0 ? 3 : 2;
+    const auto thirds = numbers | std::views::drop(2) | std::views::stride(3);
+    const bool areFlags =
+        std::ranges::all_of(thirds, [](double number) { return number == 0 || number == 1 || number == 2; });
+    const auto isFraction = [](double number) { return number <= 1; };
+    const bool areConfidences = std::ranges::all_of(thirds, isFraction) && !std::ranges::all_of(numbers, isFraction);
+    return areFlags || areConfidences ? 3 : 2;
 }
 
-struct Coordinates {
+struct PointLists {
     std::vector<double> x;
     std::vector<double> y;
     std::vector<double> flags;
 };
 
-Coordinates coordinatesIn(const std::vector<std::string>& columns, const CellLookup& cellOf)
+PointLists coordinatesIn(const std::vector<std::string>& columns, const CellLookup& cellOf)
 {
     const std::optional<Array> first = cellOf(columns.front());
     if (columns.size() > 1)
@@ -74,7 +79,7 @@ Coordinates coordinatesIn(const std::vector<std::string>& columns, const CellLoo
                 numbersIn(columns.size() > 2 ? cellOf(columns[2]) : std::nullopt)};
     const std::vector<double> numbers = numbersIn(first);
     const std::size_t perPoint = numbersPerPoint(first ? first->layout.shape : Shape(), numbers);
-    Coordinates coordinates;
+    PointLists coordinates;
     const std::array lists = {&coordinates.x, &coordinates.y, &coordinates.flags};
     for (std::size_t i = 0; i < numbers.size(); ++i)
         lists.at(i % perPoint)->push_back(numbers[i]);
@@ -137,12 +142,14 @@ RecordKeypoints readKeypoints(const std::vector<std::string>& columns, const Cel
     // Only where there are three flags does 1 mean hidden. Otherwise it is just true.
     const bool hasThreeFlags = std::ranges::count(flags, 2) > 0;
     RecordKeypoints found;
+    std::size_t inPixels = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {
         if (!std::isfinite(x[i] + y[i]) || (!flags.empty() && flags[i] == 0))
             continue;
         found.points.push_back({x[i], y[i], hasThreeFlags && flags[i] == 1});
-        found.areInPixels |= BoundingBox{.left = x[i], .top = y[i]}.looksInPixels();
+        inPixels += BoundingBox{.left = x[i], .top = y[i]}.looksInPixels() ? 1 : 0;
     }
+    found.areInPixels = 2 * inPixels > found.points.size();
     return found;
 }
 

@@ -8,6 +8,7 @@ namespace tensorscope {
 /// One record with steps, sorted by how each of its lists is played.
 struct Episode {
     static constexpr std::size_t mostDimensions = 32;
+    static constexpr std::size_t mostCameras = 16;
 
     /// Numbers that are drawn as a line for each dimension.
     struct Signal {
@@ -17,6 +18,7 @@ struct Episode {
 
     std::shared_ptr<const Record> record; ///< It owns the values.
     std::size_t steps = 0;
+    std::vector<NamedArray> lists; ///< All of them, whatever else they are among.
     std::vector<NamedArray> cameras;
     std::vector<NamedArray> texts;
     std::vector<NamedArray> captions;   ///< Short texts about the whole record.
@@ -25,11 +27,16 @@ struct Episode {
     std::optional<double> frameRate;
 
     static Episode of(const std::shared_ptr<const Record>& record, const RecordSetInfo& info);
+    /// It is valid for as long as the episode is.
+    CellLookup cellsAt(std::size_t step) const;
 };
 
 /// Whether a record has steps in time, and more than one.
 bool isEpisode(const Record& record, const RecordSetInfo& info);
 /// What is known about one step of a column, from what is known about all.
 ColumnHint hintOfStep(const ColumnHint* hint);
+
+/// The same for a step that may be a frame, as a matrix of depths is.
+ColumnHint hintOfFrame(const ColumnHint* hint, const Array& frame);
 
 } // namespace tensorscope

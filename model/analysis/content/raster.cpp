@@ -74,6 +74,21 @@ Number Raster::at(std::int64_t x, std::int64_t y, std::int64_t index) const
     return numberAt(array.values, areChannelsFirst ? index * height * width + pixel : pixel * channels + index);
 }
 
+std::vector<Raster> byteFramesOf(const Array& cell, const ColumnHint* hint)
+{
+    std::optional<Raster> frame = cell.dtype() == DType::UInt8 ? Raster::of(cell, hint) : std::nullopt;
+    if (!frame || std::min(frame->width, frame->height) < 16 ||
+        (frame->array.layout.shape.size() == 2 && !(hint && hint->isRaster)))
+        return {};
+    std::vector<Raster> frames;
+    const std::size_t size = frame->array.values.size;
+    for (std::size_t first = 0; first < cell.values.size; first += size) {
+        frame->array.values = cell.values.slice(first, size);
+        frames.push_back(*frame);
+    }
+    return frames;
+}
+
 bool holdsPicture(const Array& cell, const ColumnHint* hint)
 {
     if (cell.dtype() != DType::String)
@@ -107,6 +122,11 @@ std::optional<Band> findBand(const std::string& name, const CellLookup& cellOf, 
         }
     }
     return std::nullopt;
+}
+
+bool areOfSeveralColumns(const std::vector<std::string>& bands)
+{
+    return bands.size() >= 3 && columnOfBand(bands.front()) != columnOfBand(bands.back());
 }
 
 std::vector<std::string> likeliestColours(const std::vector<std::string>& bands)

@@ -21,6 +21,8 @@ struct Raster {
     Number at(std::int64_t x, std::int64_t y, std::int64_t index) const;
 };
 
+/// Each frame of a cell whose bytes are ordinary pixels, of 16 by 16 or more. None for any other.
+std::vector<Raster> byteFramesOf(const Array& cell, const ColumnHint* hint);
 /// Whether a cell has a picture, be it encoded or a raster.
 bool holdsPicture(const Array& cell, const ColumnHint* hint);
 
@@ -36,6 +38,8 @@ std::vector<Band> bandsOf(const std::string& column, const Raster& raster);
 /// The column that a band's name may lie in, besides the one that is so called.
 std::string columnOfBand(const std::string& name);
 std::optional<Band> findBand(const std::string& name, const CellLookup& cellOf, const ColumnHints& hints);
+/// Whether they are enough for colours, and no one column has them all.
+bool areOfSeveralColumns(const std::vector<std::string>& bands);
 /// Red, green and blue by the usual names, or else the first three. None if there are fewer.
 std::vector<std::string> likeliestColours(const std::vector<std::string>& bands);
 

@@ -22,4 +22,8 @@ struct Steps {
 /// Throws Error unless the records have steps, and in each column that is said to have them.
 void requireSteps(const RecordSet& records, Progress& progress);
 
+/// Notes how many numbers a step has in each flat list, by the first records. One record alone cannot tell seven steps
+/// of six numbers from six steps of seven.
+void learnStepWidths(const RecordSet& records, RecordSetInfo& info, Progress& progress);
+
 } // namespace tensorscope

@@ -103,7 +103,7 @@ std::vector<std::string> tokenColumnsOf(const Record& record, const ColumnHints&
     std::vector<std::string> columns;
     for (const auto& [name, cell] : record.cells) {
         const bool looksSo = cell.values.size > 1 && !labelsOf(hints, name) && isNamedAsTokens(name);
-        if (isInteger(cell.dtype()) && (vocabularyOf(hints, name) || looksSo))
+        if (record.find(name) == &cell && isInteger(cell.dtype()) && (vocabularyOf(hints, name) || looksSo))
             columns.push_back(name);
     }
     std::ranges::stable_partition(columns,
@@ -116,7 +116,9 @@ std::vector<std::string> listsAlongside(const Record& record, const std::string&
     const Array* tokens = record.find(column);
     std::vector<std::string> lists;
     for (const auto& [name, cell] : record.cells) {
-        if (tokens && name != column && isNumeric(cell.dtype()) && cell.values.size == tokens->values.size)
+        const bool isFirstOfItsName = record.find(name) == &cell; // A feature list may change its type.
+        if (tokens && name != column && isFirstOfItsName && isNumeric(cell.dtype()) &&
+            cell.values.size == tokens->values.size)
             lists.push_back(name);
     }
     std::ranges::stable_sort(lists, {}, rankAsMask);

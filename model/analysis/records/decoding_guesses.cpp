@@ -40,6 +40,7 @@ std::vector<Decoding> decodingsByStatedSize(const Record& record, const std::str
     StatedSide depth = statedSide(record, column, "channels");
     if (depth.size == 0)
         depth = statedSide(record, column, "depth");
+    const StatedSide frames = statedSide(record, column, "num_frames");
     const std::int64_t pixels = height.size * width.size;
 
     std::vector<Decoding> stated;
@@ -53,6 +54,8 @@ std::vector<Decoding> decodingsByStatedSize(const Record& record, const std::str
         const std::int64_t channels = items / pixels;
         if (channels == depth.size)
             stated.push_back({column, dtype, {height.column, width.column, depth.column}});
+        else if (depth.size > 0 && channels == frames.size * depth.size)
+            stated.push_back({column, dtype, {frames.column, height.column, width.column, depth.column}});
         else
             (channels == 1 || channels == 3 || channels == 4 ? usual : others)
                 .push_back({column, dtype, {height.column, width.column, channels}});

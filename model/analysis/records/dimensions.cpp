@@ -70,11 +70,12 @@ void addDimensions(const Column& column, std::size_t width, Batch& batch)
 
 class DimensionSet final : public RecordAdapter {
 public:
-    DimensionSet(const RecordSetPtr& source, Widths widths)
-        : RecordAdapter(source), m_widths(std::move(widths)), m_info(source->info())
+    DimensionSet(const RecordSetPtr& source, const std::vector<std::string>& columns, Widths widths)
+        : RecordAdapter(source), m_columns(columns.empty() ? ColumnChoice::all() : ColumnChoice::only(columns)),
+          m_widths(std::move(widths)), m_info(source->info())
     {
         std::vector<std::string> order;
-        for (const std::string& name : m_info.columnOrder) {
+        for (const std::string& name : columns.empty() ? m_info.columnOrder : columns) {
             const auto found = m_widths.find(name);
             if (found == m_widths.end())
                 order.push_back(name);
@@ -88,9 +89,7 @@ public:
 
     ScanReport scan(const ScanRequest& request, const BatchWork& work, Progress& progress) const override
     {
-        std::vector<std::string> vectors;
-        for (const auto& [name, width] : m_widths)
-            vectors.push_back(name);
+
         const auto workOnDimensions = [&](const Batch& batch) {
             Batch split{.records = batch.records, .problems = batch.problems, .owners = batch.owners};
             for (const auto& column : batch.columns) {
@@ -103,18 +102,18 @@ public:
             request.columns.applyTo(split);
             return work(split);
         };
-        return RecordAdapter::scan({request.columns.with(vectors), request.range, request.order}, workOnDimensions,
-                                   progress);
+        return RecordAdapter::scan({m_columns, request.range, request.order}, workOnDimensions, progress);
     }
 
 private:
+    ColumnChoice m_columns;
     Widths m_widths;
     RecordSetInfo m_info;
 };
 
 } // namespace
 
-RecordSetPtr splitByDimension(const RecordSetPtr& records, Progress& progress)
+RecordSetPtr splitByDimension(const RecordSetPtr& records, const std::vector<std::string>& columns, Progress& progress)
 {
     Widths all;
     const auto work = [&](const Batch& batch) {
@@ -129,7 +128,7 @@ RecordSetPtr splitByDimension(const RecordSetPtr& records, Progress& progress)
         const CountRange& widths = entry.second;
         return !widths.isConstant() || widths.max < 2 || widths.max > maxDimensions;
     });
-    return std::make_shared<DimensionSet>(records, std::move(all));
+    return std::make_shared<DimensionSet>(records, columns, std::move(all));
 }
 
 } // namespace tensorscope

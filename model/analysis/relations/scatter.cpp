@@ -94,8 +94,15 @@ std::optional<ValueClasses> chooseColours(const RecordStatistics& statistics, co
         scatter.amounts = axisOf(statistics, name, hints);
         return std::nullopt;
     }
-    const ValueClasses classes = ValueClasses::ofCommonest(column->summary, Scatter::mostClasses);
-    for (const CommonValue& value : std::span(counts->commonest).first(classes.size() - 1))
+    // In the order of their values, so that a filter does not deal the colours anew.
+    Summary sorted = column->summary;
+    std::vector<CommonValue>& commonest = sorted.counts.value().commonest;
+    commonest.resize(std::min(commonest.size(), Scatter::mostClasses));
+    std::ranges::sort(commonest, [](const CommonValue& a, const CommonValue& b) {
+        return a.number == b.number ? a.text < b.text : a.number < b.number;
+    });
+    const ValueClasses classes = ValueClasses::ofCommonest(sorted, Scatter::mostClasses);
+    for (const CommonValue& value : std::span(commonest).first(classes.size() - 1))
         scatter.classNames.push_back(commonValueText(value, column->summary.dtype, labelsOf(hints, name)));
     if (counts->distinct >= classes.size())
         scatter.classNames.emplace_back("others");

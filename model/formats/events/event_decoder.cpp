@@ -51,7 +51,7 @@ bool startsWithPictureSize(const Array& tensor)
            isSize(items[1]) && items[2].starts_with("\x89PNG");
 }
 
-std::optional<Array> contentOf(const Value& value)
+std::optional<Array> arrayOfValue(const Value& value)
 {
     switch (value.value_case()) {
     case Value::kImage: return Array::ofStrings({value.image().encoded_image_string()}, {1});
@@ -97,7 +97,7 @@ bool EventDecoder::decode(Row row, const RecordOrigin& origin, std::span<const s
         try {
             if (value.value_case() == Value::kSimpleValue)
                 add(row, name, scalarOf(DType::Float32, value.simple_value()));
-            else if (const std::optional<Array> content = wants(name) ? contentOf(value) : std::nullopt)
+            else if (const std::optional<Array> content = wants(name) ? arrayOfValue(value) : std::nullopt)
                 add(row, name, *content);
         } catch (const PastLimit&) {
             throw;

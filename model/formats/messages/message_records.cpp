@@ -1,8 +1,10 @@
 #include "model/formats/messages/message_records.h"
 
+#include "model/formats/example/example_decoder.h"
 #include "model/formats/messages/message_json.h"
 #include "model/formats/messages/message_types.h"
 #include "model/formats/tensor_proto/tensor_proto.h"
+#include "proto/example.pb.h"
 
 #include <deque>
 
@@ -37,6 +39,12 @@ DType dtypeOfField(const Field& field)
     }
 }
 
+bool isBuiltInExample(const pb::Descriptor& type)
+{
+    const pb::Descriptor& ours = *tensorflow::Example::descriptor();
+    return type.full_name() == ours.full_name() && type.file()->name() == ours.file()->name();
+}
+
 class MessageDecoder final : public PayloadDecoder {
 public:
     MessageDecoder(const ColumnChoice& choice, Prototype prototype)
@@ -67,6 +75,8 @@ private:
             (*node->column)->endCell(row);
             node->isFilled = false;
         }
+        for (Column* feature : std::exchange(m_filledFeatures, {}))
+            feature->endCell(row);
         return true;
     }
 
@@ -87,16 +97,29 @@ private:
         }
     }
 
+    void addFeatures(const pb::Message& example, const Node& parent)
+    {
+        for (const auto& [name, cell] : decodeExample(example.SerializeAsString()).cells) {
+            Column* feature = column(parent.path + '/' + name, cell.dtype());
+            if (!feature)
+                continue;
+            feature->items().append(cell.values.bytes());
+            keepAlive(cell.owner);
+            m_filledFeatures.insert(feature);
+        }
+    }
+
     /// `index` is -1 for a field that is not repeated.
     void addValue(const pb::Message& message, Node& node, int index)
     {
         using R = pb::Reflection;
         const R& reflection = *message.GetReflection();
         const Field* field = node.field;
-        if (field->message_type())
-            return addFields(index < 0 ? reflection.GetMessage(message, field)
-                                       : reflection.GetRepeatedMessage(message, field, index),
-                             node);
+        if (const pb::Descriptor* type = field->message_type()) {
+            const pb::Message& inner = index < 0 ? reflection.GetMessage(message, field)
+                                                 : reflection.GetRepeatedMessage(message, field, index);
+            return isBuiltInExample(*type) ? addFeatures(inner, node) : addFields(inner, node);
+        }
         if (!node.column)
             node.column = column(node.path, dtypeOfField(*field));
         if (!*node.column)
@@ -133,6 +156,7 @@ private:
     std::unique_ptr<pb::Message> m_message;
     Node m_root;
     std::vector<Node*> m_filled;
+    std::set<Column*> m_filledFeatures;
     std::shared_ptr<std::deque<std::string>> m_strings;
     Row m_lastRow = 0;
 };

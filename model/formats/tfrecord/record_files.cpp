@@ -80,6 +80,8 @@ void chooseDecoder(FramedFormat& format, DecodeAs as, bool isArrayRecord, Survey
     const bool isList = as.type == exampleListType && as.definitions.empty();
     format.info.hasFeatureLists = isList || format.info.payload.ends_with("Example");
     format.info.areStepsInTime = !isList;
+    if (format.info.payload == "Example" && !payloads.empty() && payloads.front().contains("steps/"))
+        format.info.stepColumns = {"steps/"}; // RLDS, even without its metadata.
     if (as.type == "bytes")
         format.decoder = decoderFactory<PayloadDecoder>();
     else if (as.type == bareFieldsType && as.definitions.empty())

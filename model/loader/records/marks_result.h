@@ -18,6 +18,7 @@ public:
     void setSteps(std::shared_ptr<const StepRows> steps) { m_steps = std::move(steps); }
     bool contains(RecordNumber row) const { return m_records.contains(recordOf(row)); }
     std::uint64_t count() const { return m_records.size(); }
+    std::uint64_t rowCount() const { return m_steps ? m_steps->countedRowsOf(m_records).size() : count(); }
     /// Empty unless some marks have moved or are lost. The lost ones stay in the view, in case the files come back.
     const std::string& warning() const { return m_warning; }
 

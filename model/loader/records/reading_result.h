@@ -34,6 +34,8 @@ private:
     IndexedRecordsPtr m_stored;
     const ViewState& m_state;
     std::shared_ptr<const RecordReading> m_reading;
+    View m_divided; ///< What says how the records that are counted divide into steps.
+    std::shared_ptr<StepCounts> m_stepCounts;
     bool m_isCurrent = false;
     std::shared_ptr<const std::vector<Finding>> m_findings;
 };

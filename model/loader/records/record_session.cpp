@@ -87,7 +87,7 @@ void RecordSession::findAnnotations()
     const AnnotationColumns found =
         AnnotationColumns::find(m_columns.names(), m_columns.withPictures(), m_boxes.columns(), view().place.pictures);
     std::vector<std::string> colours = likeliestColours(m_columns.bands());
-    if (!colours.empty() && columnOfBand(colours.front()) == columnOfBand(colours.back()))
+    if (!areOfSeveralColumns(colours))
         colours.clear();
     if (found == m_annotations && colours == m_likeliestColours)
         return;
@@ -169,7 +169,6 @@ void RecordSession::narrowFilter(const std::string& filter)
 
 Troubles RecordSession::troubles() const
 {
-
     Troubles troubles{source().warnings, m_statistics.problems().value_or(m_index.problems())};
     std::ranges::copy(info().warnings, std::back_inserter(troubles.warnings));
     if (!m_marks.warning().empty())

@@ -123,7 +123,9 @@ class Messages(Case):
             message Mine { tensorflow.Example inner = 1; tensorflow.DataType kind = 2; tensorflow.Feature f = 3; }"""
         self.write("mine.proto", text.encode())
         rows = self.rows("a.tfrecord", "--proto", "mine.proto", "--as", "Mine", "--where", 'kind == "DT_FLOAT"')
-        self.assertIn('"x"', json.dumps(rows))
+        self.assertEqual(len(rows), 1)
+        self.assertEqual(self.rows("a.tfrecord", "--proto", "mine.proto", "--as", "Mine", "--columns", "inner/x"),
+                         [{"inner/x": [4]}])
         self.write("mine.proto", text.replace("tensorflow/core/framework", "elsewhere").encode())
         self.assert_refused(["cat", "a.tfrecord", "--proto", "mine.proto", "--as", "Mine"], "elsewhere/types.proto")
 

@@ -135,7 +135,53 @@ class Steps(Case):
         path.write_bytes(path.read_bytes().replace(payloads_of(path)[1], payloads_of(path)[1][::-1]))
         rows = self.rows("a.tfrecord", "--steps", status=1)
         self.assertEqual([(row["record"], row["step"]) for row in rows], [(0, 0), (0, 1), (2, 0), (2, 1)])
+        self.assertEqual(self.count("a.tfrecord", "--steps", "--where", "row() > 0", status=1), 3)
         self.assertEqual(self.messages.count("record 1"), 1)
+
+    def test_flat_lists_are_cut_as_most_of_them_suggest(self):
+        def widths(**sizes):
+            self.write("a.tfrecord", records({"steps/" + name: [0] * size for name, size in sizes.items()}))
+            first = self.rows("a.tfrecord", "--steps")[0]
+            return [len(value) if isinstance(value, list) else 1 for value in (first["steps/" + n] for n in sizes)]
+        self.assertEqual(widths(a=10, b=10, short=9, action=90), [1, 1, 1, 9])
+        self.assertEqual(widths(done=10, is_last=10, half=5), [1, 1, 1])
+        self.assertEqual(widths(x=10, action=70, state=70), [1, 7, 7])
+        self.assertEqual(widths(action=70, state=30), [7, 3])
+
+    def test_an_episode_that_lacks_a_step_keeps_the_width_of_the_others(self):
+        def with_actions(steps, actions):
+            return {"steps/say": ["go"] * steps, "steps/action": list(range(7)) * actions}
+        self.write("a.tfrecord", records(with_actions(9, 9), with_actions(7, 6), with_actions(4, 4)))
+        self.assertEqual(self.rows("a.tfrecord", "--steps", "--rows", "1:2", "--columns", "steps/action"),
+                         [{"steps/action": list(range(7))}] * 6 + [{}])
+        self.assertEqual([each["id"] for each in self.report("check", "a.tfrecord")["findings"]], ["lists-uneven"])
+
+    def test_regions_go_to_the_frames_of_their_timestamps(self):
+        lists = {"image/timestamp": [[0], [100], [200], [300]], "region/timestamp": [[110], [290]],
+                 "region/label": [["a", "b"], ["c"]]}
+        self.write("a.tfrecord", framed(sequence_example({}, lists)))
+        self.assertEqual([row["region/label"] for row in self.rows("a.tfrecord", "--steps")],
+                         [[], ["a", "b"], [], ["c"]])
+
+    def test_a_raw_clip_has_steps_and_is_saved_as_pictures(self):
+        self.write("a.tfrecord", records({"clip": [bytes(range(256)) * 6]}))
+        shape = ("--decode", "clip=uint8[-1,16,16,3]")
+        self.assertEqual(self.count("a.tfrecord", *shape, "--steps"), 2)
+        self.tscope("export", "a.tfrecord", *shape, "--format", "files", "-o", "out")
+        headers = [path.read_bytes()[16:26] for path in (self.folder / "out").glob("*.png")]
+        self.assertEqual(headers, [bytes([0, 0, 0, 16, 0, 0, 0, 16, 8, 2])] * 2)
+
+    def test_own_columns_give_way_without_meeting(self):
+        self.write("a.tfrecord", records({"record": [5], "record_": [6], "steps/reward": [1]}))
+        self.assertEqual(self.rows("a.tfrecord", "--steps"),
+                         [{"record": 0, "step": 0, "record_": [5], "record__": [6], "steps/reward": 1}])
+
+    def test_splits_keep_episodes_whole_and_a_parser_is_refused(self):
+        self.write("a.tfrecord", records(*(episode(i, 6) for i in range(20))))
+        self.tscope("export", "a.tfrecord", "--steps", "--splits", "x=50,y=50", "-o", "out.tfrecord")
+        x, y = ({row["record"][0] for row in self.rows(f"out-{name}.tfrecord")} for name in "xy")
+        self.assertEqual((x & y, len(x | y), bool(x and y)), (set(), 20, True))
+        self.assert_refused(["schema", "a.tfrecord", "--steps"], "whole records")
 
 
 class Dimensions(Case):
@@ -150,6 +196,7 @@ class Dimensions(Case):
                     "steps/action[0]": (0, 130), "steps/action[1]": (1, 131), "steps/action[2]": (2, 132)}
         self.assertEqual(self.ranges(), expected)
         self.assertEqual(self.ranges("--steps"), expected | {"record": (0, 1), "step": (0, 3)})
+        self.assertEqual(list(self.ranges("--columns", "steps/action")), [f"steps/action[{i}]" for i in range(3)])
         self.assertEqual(self.ranges("--columns", "pair"), {"pair[0]": (1, 2), "pair[1]": (8, 9)})
 
 

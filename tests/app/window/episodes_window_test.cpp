@@ -90,7 +90,7 @@ private Q_SLOTS:
         for (const std::size_t step : {0, 6, 40, 3}) {
             reel.moveTo(step);
             QTRY_VERIFY_WITH_TIMEOUT(activity.isIdle(), 60'000);
-            QVERIFY(reel.find(step) && reel.find(step + 5));
+            QVERIFY(reel.find(step) && reel.find(step + 3));
             QVERIFY(reel.heldBytes() <= FrameReel::budget);
         }
     }

@@ -1,3 +1,4 @@
+#include "proto/example.pb.h"
 #include "tests/support/driver.h"
 #include "tests/support/registry.h"
 #include "views/plots/scatter_plot.h"
@@ -98,6 +99,18 @@ private Q_SLOTS:
         COMPARE(underlined(), "<b>");
         user.showTab("Table");
         VERIFY_CONTAINS(user.text("Records"), "Say café <b> [<pad> × 15]");
+    }
+
+    void aMaskThatChangesItsTypeColoursNothing()
+    {
+        tensorflow::SequenceExample clip;
+        auto& lists = *clip.mutable_feature_lists()->mutable_feature_list();
+        lists["loss_mask"].add_feature()->mutable_float_list()->mutable_value()->Resize(5000, 1);
+        for (const char* name : {"loss_mask", "input_ids"})
+            lists[name].add_feature()->mutable_int64_list()->mutable_value()->Resize(3, 0);
+        const Scratch scratch;
+        Driver user(scratch.write("a.tfrecord", framed({clip.SerializeAsString()})), {.view = "tokens"});
+        COMPARE(user.text("Token summary"), "3 tokens");
     }
 
     void otherListsAreNeitherTokensNorEmbeddings()

@@ -106,7 +106,8 @@ private Q_SLOTS:
         COMPARE(read({10, 20, 2, 30, 40, 1, 0, 0, 0}).points.size(), 2U);
         QVERIFY(read({10, 20, 2, 30, 40, 1}).points[1].isHidden);
         COMPARE(read({10, 20, 30, 40, 50, 60}).points.size(), 3U);
-        QVERIFY(!read({0.1F, 0.9F}).areInPixels);
+        COMPARE(read({10, 20, 0.9F, 30, 40, 0.4F}).points.size(), 2U);
+        QVERIFY(!read({0.1F, 0.9F, 0.2F, 0.3F, 0.5F, 2.5F, 0.4F, 0.4F}).areInPixels);
         QVERIFY(!read({1, 2, 3, 4, 5}).misfit.empty());
     }
 
