@@ -25,6 +25,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # In a unity build it takes every source file for a header.
     add_compile_options(-Wno-subobject-linkage)
 else()
+    # Left to itself, Clang takes the standard library of the system's GCC, which may be too old.
+    find_program(GCC g++ REQUIRED)
+    execute_process(COMMAND ${GCC} -print-libgcc-file-name OUTPUT_VARIABLE libgcc COMMAND_ERROR_IS_FATAL ANY)
+    cmake_path(GET libgcc PARENT_PATH gcc_folder)
+    add_compile_options(--gcc-install-dir=${gcc_folder})
+    add_link_options(--gcc-install-dir=${gcc_folder})
     # Clang finds deprecated calls inside Debian's libraries, and names that only unity builds put in one scope.
     add_compile_options(-Wno-deprecated-declarations -Wno-shadow)
     # Sanitizers keep the loops that ask for vectors from getting them.

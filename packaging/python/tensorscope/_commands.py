@@ -17,7 +17,7 @@ def read(path: Paths, *, columns: Iterable[str] | None = None, where: str | None
 
     Damage raises DamageError. With skip_damaged=True, what is intact is read and a warning lists the rest.
     """
-    chosen = {"columns": columns, "where": where, "split": split, **options}
+    chosen: dict[str, object] = {"columns": columns, "where": where, "split": split, **options}
     run = Run(["export", "--format=arrow", "--output=-", *option_words(chosen), *path_words(path)])
     try:
         stream = pyarrow.ipc.open_stream(run.output)

@@ -54,4 +54,4 @@ class Run:
         if status not in (_FINE, _FAULTY):
             raise Error(message if status > 0 else f"tscope was ended by signal {-status}. {message}".strip())
         if message:
-            warnings.warn(message, DataWarning, stacklevel=4)
+            warnings.warn(message, DataWarning, stacklevel=3)
