@@ -37,6 +37,15 @@ ByteSequence sequenceAtStartOf(std::string_view text)
     return {length, length == needed};
 }
 
+bool isAscii(std::string_view text)
+{
+    unsigned char bits = 0;
+#pragma omp simd reduction(| : bits)
+    for (std::size_t i = 0; i < text.size(); ++i)
+        bits |= static_cast<unsigned char>(text[i]);
+    return bits < 0x80;
+}
+
 /// Makes every byte of a run of byte tokens a bad one, unless the whole run is UTF-8.
 void spoilBadRuns(SpeltText& spelt, std::span<const std::int64_t> ids, const IdNames& vocabulary)
 {
@@ -90,7 +99,8 @@ void trimText(SpeltText& spelt, const TokenRules::Trim& trim)
         return;
     for (std::size_t& end : spelt.ends)
         end = std::clamp(end, start, start + kept.size()) - start;
-    spelt.text = std::string(kept);
+    spelt.text.resize(start + kept.size());
+    spelt.text.erase(0, start);
 }
 
 } // namespace
@@ -115,15 +125,27 @@ std::optional<char> byteOfToken(std::string_view token)
 
 TokenSpelling::TokenSpelling(const IdNames& vocabulary, TokenRules rules) : m_rules(std::move(rules))
 {
-    m_texts.reserve(vocabulary.names.size());
-    for (const auto& [id, token] : vocabulary.names)
-        m_texts.emplace(id, rewritten(id, token, {}));
+    m_byId.resize(2 * vocabulary.names.size());
+    for (const auto& [id, token] : vocabulary.names) {
+        const std::string text = rewritten(id, token, {});
+        if (m_texts.size() + text.size() > GiB)
+            throw Error("its tokens come to more than 1 GiB of text.");
+        Extent& extent = id >= 0 && id < std::ssize(m_byId) ? m_byId[id] : m_farIds[id];
+        extent = {static_cast<std::uint32_t>(m_texts.size()), static_cast<std::uint32_t>(text.size())};
+        m_texts += text;
+    }
 }
 
-const std::string* TokenSpelling::textOf(std::int64_t id) const
+std::optional<std::string_view> TokenSpelling::textOf(std::int64_t id) const
 {
-    const auto found = m_texts.find(id);
-    return found == m_texts.end() ? nullptr : &found->second;
+    Extent extent;
+    if (id >= 0 && id < std::ssize(m_byId))
+        extent = m_byId[id];
+    else if (const auto far = m_farIds.find(id); far != m_farIds.end())
+        extent = far->second;
+    if (extent.start == Extent::nowhere)
+        return std::nullopt;
+    return std::string_view(m_texts.data() + extent.start, extent.size);
 }
 
 std::string TokenSpelling::rewritten(std::int64_t id, const std::string& token, TokenRules::Position position) const
@@ -145,7 +167,7 @@ SpeltText TokenSpelling::joined(std::span<const std::int64_t> ids, const IdNames
     spelt.ends.reserve(ids.size());
     bool isFirst = true;
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        const std::string* text = textOf(ids[i]);
+        const std::optional<std::string_view> text = textOf(ids[i]);
         const bool isLast = i + 1 == ids.size();
         if (m_rules.dropsRepeats && i > 0 && ids[i] == ids[i - 1]) {
             spelt.ends.push_back(spelt.text.size());
@@ -170,7 +192,7 @@ SpeltText TokenSpelling::joined(std::span<const std::int64_t> ids, const IdNames
 SpeltText TokenSpelling::spell(std::span<const std::int64_t> ids, const IdNames& vocabulary) const
 {
     SpeltText spelt = joined(ids, vocabulary);
-    if (!std::ranges::all_of(spelt.text, [](unsigned char byte) { return byte < 0x80; })) {
+    if (!isAscii(spelt.text)) {
         if (m_rules.badBytes == TokenRules::BadBytes::ByteOfRun && !isUtf8(spelt.text))
             spoilBadRuns(spelt, ids, vocabulary);
         spelt = inWholeCharacters(spelt, m_rules.badBytes == TokenRules::BadBytes::Byte);

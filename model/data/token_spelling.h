@@ -56,15 +56,25 @@ public:
 
     /// An id that the vocabulary lacks is written as <id N?>.
     SpeltText spell(std::span<const std::int64_t> ids, const IdNames& vocabulary) const;
-    /// What a token gives between two others, which may be a part of a character. Null if there is no such token.
-    const std::string* textOf(std::int64_t id) const;
+    /// What a token gives between two others, which may be a part of a character. Nothing if there is no such token.
+    std::optional<std::string_view> textOf(std::int64_t id) const;
 
 private:
+    struct Extent {
+        static constexpr std::uint32_t nowhere = std::numeric_limits<std::uint32_t>::max();
+
+        std::uint32_t start = nowhere;
+        std::uint32_t size = 0;
+    };
+
     std::string rewritten(std::int64_t id, const std::string& token, TokenRules::Position position) const;
     SpeltText joined(std::span<const std::int64_t> ids, const IdNames& vocabulary) const;
 
     TokenRules m_rules;
-    absl::flat_hash_map<std::int64_t, std::string> m_texts;
+    // Most of a search goes into looking tokens up, so their texts lie close together and are found by position.
+    std::string m_texts;
+    std::vector<Extent> m_byId;
+    absl::flat_hash_map<std::int64_t, Extent> m_farIds;
 };
 
 } // namespace tensorscope

@@ -85,7 +85,8 @@ void addPadding(TokenReading& reading, std::size_t first, std::size_t end, const
 void addToken(TokenReading& reading, std::size_t token, const IdNames* vocabulary)
 {
     const std::string_view share = reading.spelt.shareOf(token);
-    const std::string* own = vocabulary ? vocabulary->spelling->textOf(reading.ids[token]) : nullptr;
+    const std::optional<std::string_view> own =
+        vocabulary ? vocabulary->spelling->textOf(reading.ids[token]) : std::nullopt;
     const bool endsCharacter =
         own && !isUtf8(*own) && !reading.runs.empty() && reading.runs.back().kind == TokenRun::Kind::Text;
     if (!share.empty())

@@ -24,11 +24,11 @@ std::string nameOfId(std::int64_t id, const IdNames& names)
     const std::string* name = names.find(id);
     if (!name)
         return {};
-    const std::string* text = names.spelling ? names.spelling->textOf(id) : nullptr;
+    const std::optional<std::string_view> text = names.spelling ? names.spelling->textOf(id) : std::nullopt;
     const bool isPlainWord = text && *text == ' ' + *name;
     if (!text || text->empty() || isPlainWord)
         return *name;
-    return absl::StrReplaceAll(*text, {{" ", "␣"}});
+    return absl::StrReplaceAll(std::string(*text), {{" ", "␣"}});
 }
 
 Array namedCell(const Array& cell, const IdNames& names)

@@ -45,6 +45,10 @@ class Tokens(Case):
         self.assertEqual(self.texts(self.tokenizer(["Ġa", "Ã", "©"], {"type": "ByteLevel"}), [0, 1, 2, 3, 1]),
                          [" aé<end of it>\ufffd"])
 
+    def test_ids_may_lie_far_apart(self):
+        vocabulary = self.write("vocab.json", json.dumps({"a": 0, "Ġb": 3, "Ġfar": 10 ** 12}).encode())
+        self.assertEqual(self.texts(vocabulary, [0, 10 ** 12, 1, 3, -1, 0]), ["a far <id 1?> b <id -1?>a"])
+
     def test_a_cut_character_does_not_hide_a_record_from_a_search(self):
         vocabulary = self.tokenizer(["find", "Ġme", "Ã"], {"type": "ByteLevel"})
         self.write("a.tfrecord", records({"ids": [0, 1, 2]}, {"ids": [1, 0]}))
