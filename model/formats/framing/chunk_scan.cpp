@@ -19,7 +19,7 @@ struct Span {
     std::uint32_t file = 0;
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
-    std::optional<Mark> knownStart; ///< For the first span of a file.
+    std::optional<IndexMark> knownStart; ///< For the first span of a file.
     std::optional<std::uint64_t> firstRecord;
     std::uint64_t afterLastRecord = 0;
     bool metEnd = false;
@@ -85,7 +85,7 @@ public:
 private:
     struct LaneState {
         std::span<const std::uint32_t> files; ///< Those not yet finished.
-        Mark start;
+        IndexMark start;
         std::optional<ShardCursor> cursor;
         std::optional<std::uint64_t> nextSpan;
 
@@ -256,7 +256,7 @@ private:
 
     std::list<LaneState> m_lanes;
     RecordNumber m_nextNumber;
-    Mark m_confirmed;
+    IndexMark m_confirmed;
     std::atomic<bool> m_stopCutting = false;
     std::atomic<bool> m_stopped = false;
 

@@ -7,7 +7,7 @@ namespace tensorscope {
 /// Where a pass over files starts, and what it delivers.
 struct ChunkScan {
     std::vector<Lane> lanes;
-    Mark start;                   ///< In the first file of a single lane.
+    IndexMark start;              ///< In the first file of a single lane.
     RecordNumber firstNumber = 0; ///< Of the record there.
     RecordRange range;
 };

@@ -17,12 +17,12 @@ enum class Framing : std::uint8_t {
 };
 
 /// Offsets in a decoded stream.
-struct Stretch {
+struct FileStretch {
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
 
     bool holds(std::uint64_t offset) const { return offset >= begin && offset < end; }
-    bool operator==(const Stretch&) const = default;
+    bool operator==(const FileStretch&) const = default;
 };
 
 /// How a stream of bytes divides into records.

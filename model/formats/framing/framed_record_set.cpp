@@ -214,7 +214,7 @@ private:
         });
         if (found == m_cursors.end()) {
             lock.unlock();
-            const Mark start = m_shards.index(wanted->file).markAtOrBefore(wanted->record);
+            const IndexMark start = m_shards.index(wanted->file).markAtOrBefore(wanted->record);
             return std::make_unique<ShardCursor>(m_shards, wanted->file, start, progress);
         }
         std::unique_ptr<ShardCursor> cursor = std::move(*found);

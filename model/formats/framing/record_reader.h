@@ -17,7 +17,7 @@ public:
 
     FrameReader& frames() { return m_frames; }
     /// The stretches that have turned out to be corrupt since the last call.
-    std::vector<Stretch> takeDoubts() { return std::exchange(m_doubts, {}); }
+    std::vector<FileStretch> takeDoubts() { return std::exchange(m_doubts, {}); }
 
 private:
     void keepFrame(Chunk& chunk);
@@ -31,7 +31,7 @@ private:
     FrameReader m_frames;
     std::uint64_t m_start;
     std::vector<StreamFault> m_faults;
-    std::vector<Stretch> m_doubts;
+    std::vector<FileStretch> m_doubts;
 };
 
 } // namespace tensorscope

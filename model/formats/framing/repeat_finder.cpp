@@ -2,7 +2,7 @@
 
 namespace tensorscope {
 
-bool RepeatFinder::isRepeat(std::span<const std::string_view> frames, Stretch place)
+bool RepeatFinder::isRepeat(std::span<const std::string_view> frames, FileStretch place)
 {
     constexpr std::uint64_t deflateReach = 32 * KiB;
     for (; !m_recent.empty() && m_recent.front().end + deflateReach < place.begin; m_recent.pop_front()) {

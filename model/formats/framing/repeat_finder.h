@@ -13,7 +13,7 @@ namespace tensorscope {
 class RepeatFinder {
 public:
     /// Takes the records of one stream in order. Each frame's checksum must follow it in memory.
-    bool isRepeat(std::span<const std::string_view> frames, Stretch place);
+    bool isRepeat(std::span<const std::string_view> frames, FileStretch place);
 
 private:
     struct Seen {

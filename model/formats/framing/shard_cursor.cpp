@@ -2,7 +2,7 @@
 
 namespace tensorscope {
 
-ShardCursor::ShardCursor(const Shards& shards, std::uint32_t file, Mark start, const Progress& progress)
+ShardCursor::ShardCursor(const Shards& shards, std::uint32_t file, IndexMark start, const Progress& progress)
     : m_shards(shards), m_file(file),
       m_reader(shards.file(file), file, shards.layout(), shards.index(file).restartAtOrBefore(start.offset),
                start.offset, progress),
@@ -16,7 +16,7 @@ bool ShardCursor::next(Chunk& chunk, RecordNumber number)
     const bool found = m_reader.next(chunk, number);
     if (chunk.batch.problems.size() > problemsBefore)
         m_shards.index(m_file).noteDamage();
-    for (const Stretch& doubt : m_reader.takeDoubts())
+    for (const FileStretch& doubt : m_reader.takeDoubts())
         m_shards.index(m_file).noteDoubt(doubt);
     if (found && (m_watchesForRepeats || !m_doubts.empty())) [[unlikely]]
         judgeRepeat(chunk, {m_position.offset, m_reader.frames().offset()});
@@ -37,7 +37,7 @@ void ShardCursor::watchForRepeats()
     m_watchesForRepeats = m_position.offset == 0;
 }
 
-void ShardCursor::judgeRepeat(Chunk& chunk, Stretch place)
+void ShardCursor::judgeRepeat(Chunk& chunk, FileStretch place)
 {
     const Row row = chunk.batch.size() - 1;
     const bool hasChecksums = m_shards.layout().framing == Framing::Checked;
@@ -46,7 +46,7 @@ void ShardCursor::judgeRepeat(Chunk& chunk, Stretch place)
     if (m_watchesForRepeats)
         m_shards.index(m_file).noteRepeat(place.begin);
     m_watchesForRepeats = false;
-    if (std::ranges::any_of(m_doubts, [&](const Stretch& doubt) { return doubt.holds(place.end - 1); }))
+    if (std::ranges::any_of(m_doubts, [&](const FileStretch& doubt) { return doubt.holds(place.end - 1); }))
         chunk.markDamaged(
             row, m_shards.file(m_file).file.path(),
             hasChecksums

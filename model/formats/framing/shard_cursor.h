@@ -9,7 +9,7 @@ namespace tensorscope {
 /// Reads one file forwards from a mark of its index, and extends the index as it goes.
 class ShardCursor {
 public:
-    ShardCursor(const Shards& shards, std::uint32_t file, Mark start, const Progress& progress);
+    ShardCursor(const Shards& shards, std::uint32_t file, IndexMark start, const Progress& progress);
 
     /// Adds the next record to `chunk` under `number`. False at the end of the file.
     bool next(Chunk& chunk, RecordNumber number);
@@ -27,20 +27,20 @@ public:
 
     std::uint32_t file() const { return m_file; }
     std::size_t heldBytes() { return m_reader.frames().window().buffer()->size(); }
-    Mark position() const { return m_position; }
+    IndexMark position() const { return m_position; }
     /// The bytes of the file that were read since the last call.
     std::uint64_t takeStoredBytes();
 
 private:
-    void judgeRepeat(Chunk& chunk, Stretch place);
+    void judgeRepeat(Chunk& chunk, FileStretch place);
 
     const Shards& m_shards;
     std::uint32_t m_file;
     RecordReader m_reader;
-    Mark m_position;
+    IndexMark m_position;
     std::uint64_t m_published;
     std::uint64_t m_storedBytesTaken = 0;
-    std::vector<Stretch> m_doubts; ///< As they were known at the start.
+    std::vector<FileStretch> m_doubts; ///< As they were known at the start.
     bool m_watchesForRepeats = false;
     RepeatFinder m_repeats;
 };

@@ -48,10 +48,10 @@ ShardIndex::State ShardIndex::state() const
     return m_state;
 }
 
-Mark ShardIndex::markAtOrBefore(std::uint64_t record) const
+IndexMark ShardIndex::markAtOrBefore(std::uint64_t record) const
 {
     const std::scoped_lock lock(m_mutex);
-    const auto mark = std::prev(std::ranges::upper_bound(m_marks, record, {}, &Mark::record));
+    const auto mark = std::prev(std::ranges::upper_bound(m_marks, record, {}, &IndexMark::record));
     return m_doubts.empty() || mark == m_marks.begin() ? *mark : *std::prev(mark);
 }
 
@@ -74,7 +74,7 @@ RestartPoint ShardIndex::restartAtOrBefore(std::uint64_t offset) const
     return {};
 }
 
-void ShardIndex::note(Mark mark)
+void ShardIndex::note(IndexMark mark)
 {
     const std::scoped_lock lock(m_mutex);
     m_state.records = std::max(m_state.records, mark.record);
@@ -101,13 +101,13 @@ void ShardIndex::noteDamage()
     m_state.damaged = true;
 }
 
-std::vector<Stretch> ShardIndex::doubts() const
+std::vector<FileStretch> ShardIndex::doubts() const
 {
     const std::scoped_lock lock(m_mutex);
     return m_doubts;
 }
 
-void ShardIndex::noteDoubt(Stretch doubt)
+void ShardIndex::noteDoubt(FileStretch doubt)
 {
     const std::scoped_lock lock(m_mutex);
     m_state.damaged = true;
@@ -139,7 +139,7 @@ void ShardIndex::noteChecked(std::uint64_t offset)
     m_checkedUpTo = std::max(m_checkedUpTo, offset);
 }
 
-bool ShardIndex::noteEnd(Mark mark)
+bool ShardIndex::noteEnd(IndexMark mark)
 {
     {
         const std::scoped_lock lock(m_mutex);
@@ -167,7 +167,7 @@ void ShardIndex::loadFromCache()
         std::uint64_t end = entry->size();
         const EntryTrailer trailer = readTable<EntryTrailer>(*entry, end, 1).front();
         std::vector<Restart> restarts = readTable<Restart>(*entry, end, trailer.restartCount);
-        std::vector<Mark> marks = readTable<Mark>(*entry, end, trailer.markCount);
+        std::vector<IndexMark> marks = readTable<IndexMark>(*entry, end, trailer.markCount);
         if (marks.empty() ||
             trailer.hash != entryHash(m_cacheKey, trailer.records, bytesOfAll(marks), bytesOfAll(restarts)))
             return;
@@ -195,7 +195,7 @@ std::optional<std::string> ShardIndex::stateOf(const Restart& restart) const
 void ShardIndex::storeInCache() const
 {
     std::unique_lock lock(m_mutex);
-    const std::vector<Mark> marks = m_marks;
+    const std::vector<IndexMark> marks = m_marks;
     std::vector<Restart> restarts = m_restarts;
     const std::uint64_t records = m_state.records;
     lock.unlock();

@@ -9,7 +9,7 @@
 namespace tensorscope {
 
 /// Where a record starts. Here records are counted within their file.
-struct Mark {
+struct IndexMark {
     std::uint64_t record = 0;
     std::uint64_t offset = 0;
 };
@@ -32,19 +32,19 @@ public:
 
     State state() const;
     /// Where there are doubts, it is early enough to see what the record may repeat.
-    Mark markAtOrBefore(std::uint64_t record) const;
+    IndexMark markAtOrBefore(std::uint64_t record) const;
     std::uint64_t restartPositionAtOrBefore(std::uint64_t offset) const;
     RestartPoint restartAtOrBefore(std::uint64_t offset) const;
 
     /// Says that all records before `mark` have been found.
-    void note(Mark mark);
+    void note(IndexMark mark);
     /// Keeps the stream's restart point if one is due.
     void noteRestart(const ByteStream& stream);
     void noteDamage();
 
     /// The stretches of compressed bytes that are known to be corrupt somewhere.
-    std::vector<Stretch> doubts() const;
-    void noteDoubt(Stretch doubt);
+    std::vector<FileStretch> doubts() const;
+    void noteDoubt(FileStretch doubt);
     /// No record before this offset is known to repeat another.
     std::uint64_t firstRepeat() const;
     void noteRepeat(std::uint64_t offset);
@@ -53,7 +53,7 @@ public:
     void noteChecked(std::uint64_t offset);
 
     /// Says that the file ends at `mark`. Returns whether that wrote to the cache.
-    bool noteEnd(Mark mark);
+    bool noteEnd(IndexMark mark);
 
     /// Takes the complete index from the cache, if a sound one is there.
     void loadFromCache();
@@ -74,11 +74,11 @@ private:
     SpillFile& m_spill;
     mutable std::mutex m_mutex;
     State m_state;
-    std::vector<Mark> m_marks = {Mark{}};
+    std::vector<IndexMark> m_marks = {IndexMark{}};
     std::vector<Restart> m_restarts;
     std::optional<File> m_cacheEntry; ///< Holds the restart states, if the index came from there.
     bool m_triedCache = false;
-    std::vector<Stretch> m_doubts;
+    std::vector<FileStretch> m_doubts;
     std::uint64_t m_firstRepeat = std::numeric_limits<std::uint64_t>::max();
     std::uint64_t m_checkedUpTo = 0;
 };

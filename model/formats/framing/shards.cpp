@@ -103,7 +103,7 @@ void Shards::loadCaches() const
     tbb::parallel_for(0U, count(), [this](std::uint32_t file) { index(file).loadFromCache(); });
 }
 
-void Shards::noteEnd(std::uint32_t file, Mark end) const
+void Shards::noteEnd(std::uint32_t file, IndexMark end) const
 {
     if (index(file).noteEnd(end))
         m_wroteCache = true;

@@ -65,7 +65,7 @@ public:
     RecordOrder order() const { return {m_lanes, states()}; }
 
     void loadCaches() const;
-    void noteEnd(std::uint32_t file, Mark end) const;
+    void noteEnd(std::uint32_t file, IndexMark end) const;
     /// Holds the cache folder to its cap if any index has gone there since the last call.
     void trimCache() const;
 

@@ -31,7 +31,7 @@ std::optional<Problem> checkCompressionPast(const Shards& shards, std::uint32_t 
     index.loadFromCache();
     if (index.checkedUpTo() <= last)
         readToChecksum(stored, index, last, progress);
-    for (const Stretch& doubt : index.doubts()) {
+    for (const FileStretch& doubt : index.doubts()) {
         if (doubt.holds(last))
             return Problem{.file = stored.file.path(),
                            .offset = doubt.end,
